@@ -1,0 +1,55 @@
+"""Where state lives and which Neo4j is used (from the environment), and how to train (from settings.toml)."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from pydantic import ValidationError
+
+from ..engine.options import Options
+from ..registry.errors import InvalidInput
+
+
+def default_cache() -> Path:
+    return Path(os.environ.get("APILOOM_CACHE") or platformdirs.user_cache_path("apiloom")).expanduser()
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path
+    cache: Path = field(default_factory=default_cache)
+    """Downloads, shared by all homes."""
+    neo4j_uri: str | None = None
+    neo4j_user: str = "neo4j"
+    neo4j_password: str = field(default="", repr=False)
+    neo4j_database: str | None = None
+    neo4j_heap: str = "3g"
+    maven_url: str | None = field(default_factory=lambda: os.environ.get("APILOOM_MAVEN_URL"))
+
+    @classmethod
+    def from_environment(cls, environment: Mapping[str, str] = os.environ) -> "Settings":
+        names = ("neo4j_uri", "neo4j_user", "neo4j_password", "neo4j_database", "neo4j_heap")
+        given: dict[str, Any] = {name: value for name in names if (value := environment.get(f"APILOOM_{name.upper()}"))}
+        home = Path(environment.get("APILOOM_HOME") or platformdirs.user_data_path("apiloom"))
+        return cls(home.expanduser().absolute(), **given)
+
+    def options(self, **overrides: Any) -> Options:
+        """The training options of settings.toml, with any overrides that are not None."""
+        file = self.home / "settings.toml"
+        try:
+            saved = tomllib.loads(file.read_text(encoding="utf-8-sig")) if file.exists() else {}
+            Options.model_validate(saved)
+        except ValidationError as error:
+            raise InvalidInput(f"{file}: {InvalidInput.from_validation(error)}") from None
+        except ValueError as error:
+            raise InvalidInput(f"{file}: {error}") from None
+        try:
+            return Options.model_validate(
+                saved | {name: value for name, value in overrides.items() if value is not None}
+            )
+        except ValidationError as error:
+            raise InvalidInput.from_validation(error) from None

@@ -1,0 +1,1 @@
+"""Text, similarities, learning and metrics: arrays in, arrays out."""

@@ -1,0 +1,106 @@
+"""`fit` learns parameters from a Snapshot; `index` builds from them what the scorers read."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..registry.errors import Unavailable
+from ..registry.progress import Progress
+from ..registry.snapshot import Snapshot
+from . import text
+from .catalogue import Catalogue
+from .corpus import Corpus
+from .encoder import EncoderFiles
+from .isrec import Clusters, Isrec, build_similarities, learn_scenario_weights
+from .lda import Lda, learn_lda, select_lda
+from .options import DEFAULT_SENTENCE_MODEL, Options
+from .requirement import Requirement
+from .sentence_vectors import SentenceVectors
+from .similarities import Ingredients, builder, needs_lda
+from .word_vectors import learn_word_vectors
+from .workbench import Workbench
+
+
+@dataclass
+class Parameters:
+    corpus: Corpus
+    sentence_vectors: SentenceVectors | None
+    word_vectors: np.ndarray
+    lda: Lda | None
+    mix: list[str]
+    weights: np.ndarray
+    """scenarios x mix"""
+    neighbours: int
+    clusters: int
+    notes: list[str]
+    """What training has to tell the user."""
+
+
+@dataclass
+class Model:
+    parameters: Parameters
+    catalogue: Catalogue
+    corpus: Corpus
+    sentence_vectors: SentenceVectors | None
+    isrec: Isrec
+
+    def requirement(self, description: str, categories: np.ndarray, services: np.ndarray) -> Requirement:
+        words = self.corpus.vocabulary.known(text.words(text.plain(description)))
+        return Requirement(description, words, categories, services)
+
+
+def fit(snapshot: Snapshot, options: Options, bench: Workbench) -> Parameters:
+    mix = list(dict.fromkeys([*options.mix, *bench.similarities]))
+    for name in mix:
+        builder(name, bench.similarities)  # A misspelt name fails now, not after minutes of work.
+    notes: list[str] = []
+    encoder = _find_encoder(options.sentence_model, notes)
+    bench.progress("Reading the descriptions")
+    corpus = Corpus.of(snapshot)
+    vectors = SentenceVectors.of(encoder, snapshot, corpus, bench, None) if encoder else None
+    bench.progress("Learning word vectors")
+    word_vectors = learn_word_vectors(corpus, options.seed)
+    lda = _learn_lda(corpus, options, bench.progress) if options.clusters or needs_lda(mix) else None
+    bench.progress("Learning the weights of the similarities")
+    ingredients = Ingredients(snapshot, corpus, word_vectors, lda)
+    similarities = build_similarities(mix, ingredients, bench.similarities)
+    weights = learn_scenario_weights(similarities, ingredients, options.neighbours, options.seed)
+    return Parameters(corpus, vectors, word_vectors, lda, mix, weights, options.neighbours, options.clusters, notes)
+
+
+def index(parameters: Parameters, snapshot: Snapshot, bench: Workbench, earlier: Model | None = None) -> Model:
+    """`earlier` is a model with the same parameters; its work on unchanged records is not done again."""
+    bench.progress("Indexing")
+    known = earlier or parameters
+    corpus = Corpus.of(snapshot, known.corpus)
+    vectors = known.sentence_vectors
+    if vectors:
+        vectors = SentenceVectors.of(vectors.files, snapshot, corpus, bench, vectors)
+    catalogue = Catalogue.of(snapshot)
+    ingredients = Ingredients(snapshot, corpus, parameters.word_vectors, parameters.lda)
+    similarities = build_similarities(parameters.mix, ingredients, bench.similarities)
+    clusters = Clusters.of(corpus, ingredients.lda, parameters.clusters) if parameters.clusters else None
+    isrec = Isrec(similarities, parameters.weights, parameters.neighbours, catalogue.uses, clusters)
+    return Model(parameters, catalogue, corpus, vectors, isrec)
+
+
+def _find_encoder(name: str, notes: list[str]) -> EncoderFiles | None:
+    """Behind a firewall the default model may be out of reach, and training goes on. One that the user named must be there."""
+    if name.lower() == "off":
+        return None
+    try:
+        return EncoderFiles.find(name)
+    except Unavailable as error:
+        if name != DEFAULT_SENTENCE_MODEL:
+            raise
+        advice = 'Set sentence_model in settings.toml to a folder that holds it, or to "off".'
+        notes.append(f"{error} Trained without sentence vectors, so results are less accurate. {advice}")
+        return None
+
+
+def _learn_lda(corpus: Corpus, options: Options, progress: Progress) -> Lda:
+    if options.lda_topics == "auto":
+        progress("Choosing the number of LDA topics")
+        return select_lda(corpus.systems, len(corpus.vocabulary), options.lda_sweeps, options.seed)
+    progress("Learning LDA topics")
+    return learn_lda(corpus.systems, len(corpus.vocabulary), options.lda_topics, options.lda_sweeps, options.seed)

@@ -1,0 +1,1 @@
+"""Records, their validation, the Snapshot, and file readers and writers."""

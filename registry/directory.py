@@ -1,0 +1,43 @@
+"""Resolving what people call a record to its id."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from .errors import InvalidInput, UnknownName
+from .records import name_key
+
+
+class Directory:
+    """A reference resolves by id, then by a unique name or alias, then by an id in another letter case."""
+
+    def __init__(self, kind: str, names_by_id: dict[str, list[str]]) -> None:
+        self.kind = kind
+        self._names_by_id = names_by_id
+
+    @cached_property
+    def _ids_by_name(self) -> dict[str, list[str]]:
+        by_name = _group((name, id) for id, names in self._names_by_id.items() for name in names)
+        return _group((id, id) for id in self._names_by_id) | by_name
+
+    def find(self, reference: str, field: str | None = None) -> str | None:
+        if reference in self._names_by_id:
+            return reference
+        ids = self._ids_by_name.get(name_key(reference.strip()), [])
+        if len(ids) > 1:
+            raise InvalidInput(f"The {self.kind} {reference!r} is ambiguous; use one of the ids {sorted(ids)}.", field)
+        return ids[0] if ids else None
+
+    def require(self, reference: str, field: str | None = None) -> str:
+        id = self.find(reference, field)
+        if id is None:
+            raise UnknownName(self.kind, reference, (names[0] for names in self._names_by_id.values()), field)
+        return id
+
+
+def _group(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for name, id in pairs:
+        ids = groups.setdefault(name_key(name), [])
+        if id not in ids[-1:]:
+            ids.append(id)
+    return groups

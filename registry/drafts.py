@@ -1,0 +1,166 @@
+"""Validation: from what a file or a request says about a record to a Draft."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
+
+from .errors import InvalidInput
+from .records import Kind, Status
+
+MAX_NAME_LENGTH = 500  # Neo4j's indexes refuse keys over about 8 kB.
+MAX_TEXT_LENGTH = 1_000_000
+MAX_LIST_LENGTH = 10_000
+MAX_NESTING = 64
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() or None if isinstance(value, str) else value
+
+
+def _number_as_text(value: Any) -> Any:
+    return str(value) if type(value) in (int, float) else value
+
+
+def _blank_as_none(value: Any) -> Any:
+    return None if isinstance(value, str) and not value.strip() else value
+
+
+def _without_blanks(value: Any) -> Any:
+    return [item for item in value if _blank_as_none(item) is not None] if isinstance(value, list) else value
+
+
+def _iso_date(value: Any) -> Any:
+    if isinstance(value, date):
+        return value.isoformat()[:10]
+    if not isinstance(value, str):
+        return value
+    try:
+        return datetime.fromisoformat(value.strip()).date().isoformat()
+    except ValueError:
+        raise ValueError(f"{value[:40]!r} is not a date; write it as YYYY-MM-DD") from None
+
+
+def _one_line(name: str) -> str:
+    return re.sub(r"[\s\x00-\x1f\x7f]+", " ", name)
+
+
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH),
+    BeforeValidator(_number_as_text),
+    AfterValidator(_one_line),
+]
+OptionalName = Annotated[Name | None, BeforeValidator(_blank_as_none)]
+Names = Annotated[Annotated[list[Name], Field(max_length=MAX_LIST_LENGTH)] | None, BeforeValidator(_without_blanks)]
+Text = Annotated[str, StringConstraints(max_length=MAX_TEXT_LENGTH)]
+
+
+class Operation(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    method: Text | None = None
+    path: Text | None = None
+    summary: Text | None = None
+
+
+class RecordFields(BaseModel):
+    """An absent field keeps its stored value; null clears it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: OptionalName = None
+    name: OptionalName = None
+    description: Text | None = None
+    categories: Names = None
+    url: Annotated[Text | None, BeforeValidator(_blank_as_none)] = None
+    source: OptionalName = None
+
+
+class ServiceFields(RecordFields):
+    provider: OptionalName = None
+    status: Annotated[Status | None, BeforeValidator(_lower)] = None
+    version: OptionalName = None
+    aliases: Names = None
+    operations: Annotated[list[Operation], Field(max_length=MAX_LIST_LENGTH)] | None = None
+    placeholder: bool | None = None
+
+
+class SystemFields(RecordFields):
+    services: Names = None
+    exposes: Names = None
+    owner: OptionalName = None
+    created: Annotated[str | None, BeforeValidator(_iso_date), BeforeValidator(_blank_as_none)] = None
+
+
+FIELDS: dict[Kind, type[RecordFields]] = {"service": ServiceFields, "system": SystemFields}
+_KNOWN_FIELDS = {kind: frozenset(fields.model_fields) for kind, fields in FIELDS.items()}
+
+
+@dataclass(slots=True)
+class Draft:
+    """The fields that one input record sets."""
+
+    kind: Kind
+    fields: dict[str, Any]
+    extra: dict[str, Any]
+    where: str
+    """File and line, for messages."""
+
+
+@dataclass
+class Reading:
+    """What was found in a set of files."""
+
+    drafts: list[Draft] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+
+    def add(self, raw: Any, where: str, kind: Kind | None = None) -> None:
+        try:
+            self.drafts.append(make_draft(raw, where, kind))
+        except InvalidInput as error:
+            self.problems.append(f"{where}: {error}")
+
+
+def make_draft(raw: Any, where: str, kind: Kind | None = None) -> Draft:
+    """Check one record. Unless `kind` says otherwise, one with a `services` field is a system."""
+    if not isinstance(raw, dict):
+        raise InvalidInput('a record must be an object, such as {"name": "Stripe"}')
+    kind = kind or ("system" if any(key.strip().lower() == "services" for key in raw) else "service")
+    known: dict[str, Any] = {}
+    extra = {}
+    for key, value in raw.items():
+        spelling = key.strip().lower()
+        if spelling not in _KNOWN_FIELDS[kind]:
+            extra[key] = value
+        elif spelling in known:
+            raise InvalidInput(f"the field {spelling!r} is given twice", spelling)
+        else:
+            known[spelling] = value
+    try:
+        fields = FIELDS[kind].model_validate(known).model_dump(exclude_unset=True)
+    except ValidationError as error:
+        raise InvalidInput.from_validation(error) from None
+    if not (fields.get("id") or fields.get("name")):
+        raise InvalidInput("a record needs a name or an id", "name")
+    if extra or fields.get("operations"):
+        _check_storable([extra, fields.get("operations")])
+    return Draft(kind, fields, extra, where)
+
+
+def _check_storable(value: Any) -> None:
+    """Free-form values are stored as JSON text, and must come back from it unchanged."""
+    level = [value]
+    for _ in range(MAX_NESTING):
+        containers = (item for item in level if isinstance(item, dict | list))
+        level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
+    if level:
+        raise InvalidInput(f"a field is nested more than {MAX_NESTING} levels deep")
+    try:
+        json.dumps(value, allow_nan=False, ensure_ascii=False).encode()
+    except (TypeError, ValueError) as error:
+        raise InvalidInput(f"a field is not valid JSON: {error}") from None

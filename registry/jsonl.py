@@ -1,0 +1,29 @@
+"""apiloom's own format: one JSON record a line."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from .drafts import Reading
+from .records import Record
+
+
+def read_jsonl(text: str, file: str, reading: Reading) -> None:
+    for number, line in enumerate(text.split("\n"), start=1):
+        if not line.strip():
+            continue
+        where = f"{file}:{number}"
+        try:
+            reading.add(json.loads(line), where)
+        except json.JSONDecodeError as error:
+            reading.problems.append(f"{where}: not valid JSON: {error.msg} at column {error.colno}")
+        except (RecursionError, ValueError):
+            reading.problems.append(f"{where}: nested too deeply, or holds a number that is too long")
+
+
+def write_jsonl(records: Iterable[Record], path: Path) -> None:
+    """Replace `path` in one step, so that a failure leaves an earlier export whole."""
+    partial = path.with_name(f".{path.name}.partial")
+    with partial.open("w", encoding="utf-8") as file:
+        file.writelines(json.dumps(record.as_json(), ensure_ascii=False) + "\n" for record in records)
+    partial.replace(path)

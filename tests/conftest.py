@@ -1,0 +1,92 @@
+"""One real Neo4j for the whole run, emptied for each test that asks for it."""
+
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from support import SHOP_RECORDS, environment_of, import_dicts
+
+from apiloom.app.demo import EXAMPLE
+from apiloom.app.editing import import_records
+from apiloom.app.settings import Settings
+from apiloom.app.training import train
+from apiloom.app.workspace import Workspace
+from apiloom.registry.files import read_paths
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_settings():
+    """The developer's own registry must be out of reach."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [
+            name for name in os.environ if name.startswith(("APILOOM_NEO4J", "APILOOM_HOME", "APILOOM_ADMIN"))
+        ]:
+            patch.delenv(name)
+        yield
+
+
+@pytest.fixture(scope="session")
+def neo4j(tmp_path_factory):
+    """The workspace that owns the private server."""
+    owner = Workspace(Settings(tmp_path_factory.mktemp("server"), neo4j_heap="1g"))
+    try:
+        owner.graph.claim()
+        yield owner
+    finally:
+        owner.close()
+        owner.server.stop()
+
+
+@pytest.fixture(scope="session")
+def empty_workspace(neo4j, tmp_path_factory):
+    """Empties the shared database and gives a new home that uses it. For fixtures of any scope."""
+    opened = []
+
+    def make():
+        neo4j.graph.driver.execute_query("MATCH (n) DETACH DELETE n")
+        home = tmp_path_factory.mktemp("home")
+        settings = replace(neo4j.settings, home=home, neo4j_uri=neo4j.graph.uri, neo4j_password=neo4j.server.password)
+        opened.append(Workspace(settings))
+        return opened[-1]
+
+    yield make
+    for workspace in opened:
+        workspace.close()
+
+
+@pytest.fixture
+def workspace(empty_workspace):
+    return empty_workspace()
+
+
+@pytest.fixture(scope="session")
+def example_model(empty_workspace):
+    """The bundled example, trained once. Only its model lasts: other tests empty the graph."""
+    workspace = empty_workspace()
+    import_records(workspace, read_paths(sorted(EXAMPLE.glob("*.jsonl"))))
+    train(workspace)
+    return workspace
+
+
+@pytest.fixture
+def shop(workspace):
+    """A registry of a few records, imported and trained."""
+    import_dicts(workspace, SHOP_RECORDS)
+    train(workspace)
+    return workspace
+
+
+@pytest.fixture(scope="session")
+def apiloom():
+    """Runs the real command in a workspace's home."""
+
+    def run(workspace, *arguments, stdin=None, check=True):
+        command = [sys.executable, "-m", "apiloom.cli.main", *map(str, arguments)]
+        done = subprocess.run(command, env=environment_of(workspace), input=stdin, capture_output=True, text=True)
+        assert "Traceback" not in done.stderr, done.stderr
+        assert not check or done.returncode == 0, done.stderr
+        return done
+
+    return run
