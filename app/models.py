@@ -107,7 +107,6 @@ class ModelStore:
 
         manifest = json.loads((self.folder / name / "manifest.json").read_text())
         if manifest["format"] != FORMAT_VERSION:
-            raise NotTrained(
-                f"The model has format {manifest['format']}, and this apiloom reads {FORMAT_VERSION}. Run `apiloom train`."
-            )
+            formats = f"The model has format {manifest['format']}, and this apiloom reads {FORMAT_VERSION}."
+            raise NotTrained(f"{formats} Run `apiloom train`.")
         return Published(name, Manifest(**manifest), storage.load(self.folder / name))

@@ -13,7 +13,7 @@ from .workspace import Workspace
 
 class RecommendRequest(Request):
     description: RequestText = Field(description="What the system should do.")
-    categories: NameList = []
+    categories: NameList = Field([], description="Categories of the system, in any letter case.")
     services: NameList = Field(
         [], description="Services already chosen, by id, name or alias. They are never returned."
     )

@@ -85,7 +85,7 @@ def index(parameters: Parameters, snapshot: Snapshot, bench: Workbench, earlier:
 
 
 def _find_encoder(name: str, notes: list[str]) -> EncoderFiles | None:
-    """Behind a firewall the default model may be out of reach, and training goes on. One that the user named must be there."""
+    """Behind a firewall training goes on without the default model. One that the user named must be there."""
     if name.lower() == "off":
         return None
     try:

@@ -8,15 +8,16 @@ from typing import Any
 
 STOP_WORDS = frozenset(
     """
-    a about above across after again against all along already also although always am among an and another any anyone
-    anything are aren around as at be because been before being below between both but by can cannot could couldn d did
-    didn do does doesn doing don down during each eg either else etc even ever every few for from further had hadn has
-    hasn have haven having he her here hers herself him himself his how however i ie if in into is isn it its itself just
-    ll m many may me might more most much must my myself neither no nor not now of off on once one only onto or other
-    others our ours ourselves out over own per re s same shall she should shouldn since so some someone something such t
-    than that the their theirs them themselves then there these they this those though through thus to too under until up
-    upon us ve very via was wasn we were weren what when whenever where whether which while who whom whose why will with
-    within without won would wouldn yet you your yours yourself yourselves
+    a about above across after again against all along already also although always am among an and another any
+    anyone anything are aren around as at be because been before being below between both but by can cannot could
+    couldn d did didn do does doesn doing don down during each eg either else etc even ever every few for from
+    further had hadn has hasn have haven having he her here hers herself him himself his how however i ie if in into
+    is isn it its itself just ll m many may me might more most much must my myself neither no nor not now of off on
+    once one only onto or other others our ours ourselves out over own per re s same shall she should shouldn since
+    so some someone something such t than that the their theirs them themselves then there these they this those
+    though through thus to too under until up upon us ve very via was wasn we were weren what when whenever where
+    whether which while who whom whose why will with within without won would wouldn yet you your yours yourself
+    yourselves
     """.split()  # noqa: SIM905
 )
 MAX_MODELLED_CHARACTERS = 20_000

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from support import SHOP_RECORDS, environment_of, import_dicts
@@ -29,14 +30,16 @@ def _own_settings():
 
 @pytest.fixture(scope="session")
 def neo4j(tmp_path_factory):
-    """The workspace that owns the private server."""
-    owner = Workspace(Settings(tmp_path_factory.mktemp("server"), neo4j_heap="1g"))
+    """The workspace that owns the private server. APILOOM_TEST_SERVER names a folder that keeps it between runs."""
+    kept = os.environ.get("APILOOM_TEST_SERVER")
+    owner = Workspace(Settings(Path(kept, "test-home") if kept else tmp_path_factory.mktemp("server"), neo4j_heap="1g"))
     try:
         owner.graph.claim()
         yield owner
     finally:
         owner.close()
-        owner.server.stop()
+        if not kept:
+            owner.server.stop()
 
 
 @pytest.fixture(scope="session")
