@@ -22,9 +22,10 @@ def learn_word_vectors(corpus: Corpus, seed: int) -> np.ndarray:
     if len(present) < 2:  # A Huffman tree needs two leaves.
         vectors[present, 0] = 1
         return vectors
+    words = corpus.vocabulary.words  # gensim would take a number for one of its own row numbers.
     order = np.random.default_rng(seed).permutation(len(documents))
     model = Word2Vec(
-        [documents[row].tolist() for row in order],
+        [[words[number] for number in documents[row].tolist()] for row in order],
         sg=1,
         hs=1,
         negative=0,
@@ -35,5 +36,5 @@ def learn_word_vectors(corpus: Corpus, seed: int) -> np.ndarray:
         workers=1,  # A second worker would make the result depend on timing.
         seed=seed,
     )
-    vectors[model.wv.index_to_key] = unit_rows(model.wv.vectors)
+    vectors[corpus.vocabulary.known(model.wv.index_to_key)] = unit_rows(model.wv.vectors)
     return vectors
