@@ -17,7 +17,7 @@ from filelock import FileLock
 
 from ..registry.errors import Unavailable
 from ..registry.progress import Progress, silent
-from . import runtime
+from . import browser, runtime
 
 USER = "neo4j"
 START_SECONDS = 300  # Recovery after a crash replays the transaction log.
@@ -39,6 +39,11 @@ class PrivateServer:
     @property
     def password(self) -> str:
         return self.password_file.read_text().strip()
+
+    @property
+    def site(self) -> Path:
+        """Neo4j serves the first `browser` folder on its class path, which is this one's."""
+        return self.folder.resolve() / "site"
 
     def status(self) -> dict[str, Any]:
         state, process = self._state(), self._process()
@@ -92,7 +97,9 @@ class PrivateServer:
 
     def _launch(self, progress: Progress) -> None:
         jars = runtime.jars(self.cache, self.maven_url, progress)
-        java = [str(runtime.java(self.cache, progress)), "-cp", str(jars / "*"), *_OPENS]
+        browser.install(self.site, jars)
+        class_path = os.pathsep.join((str(self.site), str(jars / "*")))
+        java = [str(runtime.java(self.cache, progress)), "-cp", class_path, *_OPENS]
         progress("Starting Neo4j")
         ports = _free_ports({name: self._state().get(name, 0) for name in ("bolt_port", "http_port")})
         conf = self.folder.resolve() / "conf"

@@ -1,6 +1,8 @@
 // What each service adds to half of P4.
 // Three parallel lists in one row, which a client reads much faster than a row for each count.
+// A relationship that was made twice counts once, as it does in the records.
 MATCH (service:Service)-[:LABELED_WITH]->(category:Category)
+WITH DISTINCT service, category
 WITH service.id AS start, category.name AS middle, count(*) AS paths
-WHERE start IS NOT NULL AND middle IS NOT NULL
+WHERE start IS :: STRING NOT NULL AND middle IS :: STRING NOT NULL
 RETURN collect(start) AS starts, collect(middle) AS middles, collect(paths) AS paths

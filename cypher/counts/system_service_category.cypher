@@ -1,6 +1,8 @@
 // Half of P4: the paths from each system through its services to each category.
 // Three parallel lists in one row, which a client reads much faster than a row for each count.
-MATCH (system:System)-[:USES]->(:Service)-[:LABELED_WITH]->(category:Category)
+// A relationship that was made twice counts once, as it does in the records.
+MATCH (system:System)-[:USES]->(service:Service)-[:LABELED_WITH]->(category:Category)
+WITH DISTINCT system, service, category
 WITH system.id AS start, category.name AS middle, count(*) AS paths
-WHERE start IS NOT NULL AND middle IS NOT NULL
+WHERE start IS :: STRING NOT NULL AND middle IS :: STRING NOT NULL
 RETURN collect(start) AS starts, collect(middle) AS middles, collect(paths) AS paths
