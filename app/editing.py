@@ -3,11 +3,13 @@
 from pathlib import Path
 from typing import Any
 
+from ..graph.connection import Transaction
 from ..graph.records import read_holdings, read_services, read_systems, write_changes
-from ..registry.changes import Changes, plan_changes
+from ..registry.changes import Changes, Holdings, is_placeholder, plan_changes
 from ..registry.drafts import Draft, Reading, make_draft
-from ..registry.errors import InvalidInput, UnknownName
+from ..registry.errors import Conflict, InvalidInput, NotFound, UnknownName
 from ..registry.jsonl import write_jsonl
+from ..registry.records import Kind
 from .workspace import Workspace
 
 MAX_LIVE_RECORDS = 500
@@ -35,6 +37,48 @@ def remove_source(workspace: Workspace, source: str) -> dict[str, Any]:
     return _report(workspace, changes, [], dry_run=False)
 
 
+def put_record(
+    workspace: Workspace, kind: Kind, id: str | None, body: Any, only_new: bool = False
+) -> tuple[dict[str, Any], bool]:
+    """Import one record, under `id` or its own. Gives it as stored, and whether it is new. The model is left as is."""
+    draft = _single_draft(kind, id, body)
+    with workspace.graph.locked() as transaction:
+        stored = read_holdings(transaction, [draft], None)
+        changes = plan_changes([draft], stored)
+        if changes.refused:
+            raise Conflict(f"{changes.refused[0]}. To change it, name that source in `source`.", "source")
+        record = next(r for r in (*changes.created, *changes.updated, *changes.unchanged) if r.kind == kind)
+        before = stored.records.get((kind, record.id))
+        created = before is None or is_placeholder(before)
+        if only_new and not created:
+            raise Conflict(f"There is a {kind} with the id {record.id!r} already.", "id")
+        _commit(workspace, transaction, changes, stored)
+    return record.as_json(), created
+
+
+def _single_draft(kind: Kind, id: str | None, body: Any) -> Draft:
+    given = {key.strip().lower() for key in body} if isinstance(body, dict) else None
+    draft = make_draft(body | {"id": id} if given is not None and "id" not in given else body, "The request", kind)
+    if id is not None and draft.fields["id"] != id:
+        raise InvalidInput(f"The record's id must be {id!r}, without control characters or extra spaces.", "id")
+    if draft.fields.get("placeholder"):
+        raise InvalidInput("A placeholder cannot be written. Delete the service instead.", "placeholder")
+    if kind == "service" and given and "services" in given:
+        raise InvalidInput("Only a system has the field `services`.", "services")
+    return draft
+
+
+def delete_record(workspace: Workspace, kind: Kind, id: str) -> dict[str, Any]:
+    """A service that is still in use becomes a placeholder. The caller refreshes the model."""
+    with workspace.graph.locked() as transaction:
+        stored = read_holdings(transaction, [Draft(kind, {"id": id}, {}, "")], None)
+        if not (record := stored.records.get((kind, id))):
+            raise NotFound(f"There is no {kind} with the id {id!r}.")
+        changes = Changes(removed=[record])
+        _commit(workspace, transaction, changes, stored)
+    return {"id": id, "placeholder": kind == "service" and id in changes.placeholders}
+
+
 def apply_drafts(
     workspace: Workspace, drafts: list[Draft], source: str | None = None, prune: bool = False, dry_run: bool = False
 ) -> Changes:
@@ -43,11 +87,18 @@ def apply_drafts(
         workspace.progress("Comparing with the registry")
         stored = read_holdings(transaction, drafts, source if prune else None)
         changes = plan_changes(drafts, stored, source, prune)
-        if changes and not dry_run:
-            write_changes(transaction, changes, stored, workspace.progress)
-            workspace.progress("Committing")
-            transaction.commit()
+        if not dry_run:
+            _commit(workspace, transaction, changes, stored)
     return changes
+
+
+def _commit(workspace: Workspace, transaction: Transaction, changes: Changes, stored: Holdings) -> None:
+    if changes:
+        write_changes(transaction, changes, stored, workspace.progress)
+        workspace.progress("Committing")
+        if workspace.models.exists():
+            workspace.models.mark_outdated()  # First, so that no crash leaves an old model passing for current.
+        transaction.commit()
 
 
 def export_records(workspace: Workspace, folder: Path) -> dict[str, int]:
@@ -81,7 +132,7 @@ def _report(workspace: Workspace, changes: Changes, notes: list[str], dry_run: b
 
 def _update_model(workspace: Workspace, changes: Changes) -> list[str]:
     if workspace.models.exists():
-        workspace.models.mark_outdated()
+        workspace.models.mark_outdated()  # Again: another process may have refreshed the model before the commit.
         if len(changes.created) + len(changes.updated) <= MAX_LIVE_RECORDS:
             from .training import refresh
 

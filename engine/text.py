@@ -100,6 +100,12 @@ def lemma(token: str) -> str:
     return base if base.isalpha() and base not in STOP_WORDS else token
 
 
+def is_english(token: str) -> bool:
+    import simplemma
+
+    return simplemma.is_known(token, lang="en")
+
+
 @cache
 def _punkt() -> Any:
     from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer

@@ -1,0 +1,95 @@
+"""Services that do the same job as a given one."""
+
+import re
+
+import numpy as np
+
+from . import text
+from .arrays import compact, inverse_document_frequency, row_columns, sum_rows, top_k, unit_rows, unit_sparse_rows
+from .catalogue import STATUSES
+from .model import Model
+from .ranking import Hit, Ranking, Reason
+
+MEANING, WORDS, CATEGORIES, POPULARITY = 0.55, 0.3, 0.15, 0.08
+"""The weight of each signal in the score."""
+SIBLING = 0.8
+"""One maker's products share their wording whatever their jobs, so their likeness counts for less."""
+FLOOR = 0.22
+FLOOR_WITHOUT_VECTORS = 0.08
+NEAR_BEST = 0.6
+COMMON_WORD_USES = 3
+"""A word of the name is a brand unless this many times more services use it outside their names than in them."""
+
+_NOTICE = re.compile(
+    r"no longer|deprecated|discontinued|shut ?down|\bretired\b|\bsunset|historical (?:and research )?purposes", re.I
+)
+
+
+class Alternatives:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.catalogue = catalogue = model.catalogue
+        self.counts = model.corpus.service_counts
+        self.idf = inverse_document_frequency(self.counts)
+        self.by_word = compact(unit_sparse_rows(self.counts.sqrt().multiply(self.idf)).T)
+        labels = catalogue.service_categories
+        self.categories = unit_sparse_rows(labels.multiply(inverse_document_frequency(labels)))
+        self.by_category = compact(self.categories.T)
+        self.active = (catalogue.status == STATUSES.index("active")) & ~catalogue.placeholder
+        self.popularity = np.log1p(catalogue.use_counts) / np.log1p(max(catalogue.use_counts.max(initial=0), 20))
+
+    def rank(self, row: int, limit: int) -> Ranking:
+        service = self.catalogue.service(row)
+        brand, family = self._brand(row)
+        job = _job(service["name"], service.get("description", ""), brand)
+        words, counts = np.unique(self.model.corpus.vocabulary.known(text.words(job)), return_counts=True)
+        weights = unit_rows(np.sqrt(counts) * self.idf[words])
+        likeness = WORDS * sum_rows(self.by_word, words, weights)
+        if vectors := self.model.sentence_vectors:
+            likeness += MEANING * vectors.services.dot(vectors.encode(job))
+        likeness[family] *= SIBLING
+        labels = self.categories[[row]]
+        likeness += CATEGORIES * sum_rows(self.by_category, labels.indices, labels.data)
+        likeness[row] = 0
+        likeness[~self.active] = 0
+        floor = max(FLOOR if vectors else FLOOR_WITHOUT_VECTORS, NEAR_BEST * likeness.max())
+        scores = np.where(likeness > floor, likeness + POPULARITY * self.popularity, 0).astype(np.float32)
+        telling = words[np.argsort(-weights, kind="stable")]
+        hits = [Hit(int(r), float(scores[r]), self._reasons(row, r, telling)) for r in top_k(scores, limit, 0.0)]
+        notes = [] if service.get("description") else [f"{service['name']} has no description; only its name was used."]
+        return Ranking(hits, notes if hits else [*notes, f"No active service does the job of {service['name']}."])
+
+    def _brand(self, row: int) -> tuple[str, np.ndarray]:
+        """The first word of the name, if it says who makes the service and not what it does, and who else bears it."""
+        names, provider = self.catalogue.services.names, self.catalogue.provider
+        family = np.flatnonzero((provider == provider[row]) & (provider >= 0))
+        first = text.tokens(text.plain(names[row]))[:1]
+        known = self.model.corpus.vocabulary.known(map(text.lemma, first))
+        if not len(known):
+            return "", family
+        users = row_columns(self.by_word, known[0])
+        bearers = [user for user in users.tolist() if first[0] in names[user].lower()]
+        if len(users) > (1 + COMMON_WORD_USES) * len(bearers) and text.is_english(first[0]):
+            return "", family
+        return first[0], np.union1d(family, bearers).astype(np.int64)
+
+    def _reasons(self, row: int, other: int, telling: np.ndarray) -> list[Reason]:
+        catalogue = self.catalogue
+        shared = telling[np.isin(telling, row_columns(self.counts, other))][:5]
+        words = [self.model.corpus.vocabulary.words[word] for word in shared]
+        said = f"Both descriptions speak of {', '.join(words)}" if words else "The descriptions are close in meaning"
+        reasons = [Reason("description", said, words)] if words or self.model.sentence_vectors else []
+        labels = np.intersect1d(row_columns(self.categories, row), row_columns(self.categories, other))
+        if names := [catalogue.categories.names[label] for label in labels]:
+            reasons.append(Reason("category", f"Both are in {', '.join(names)}", names))
+        if uses := int(catalogue.use_counts[other]):
+            reasons.append(Reason("popularity", f"Used by {uses:,} system{'s' * (uses > 1)}"))
+        return reasons
+
+
+def _job(name: str, description: str, brand: str) -> str:
+    """What a service does: its text without the brand, and without notices that it has closed."""
+    sentences = re.split(r"(?<=[.!?\]])\s+|\n+", text.plain(description))
+    job = " ".join([f"{text.plain(name)}.", *(sentence for sentence in sentences if not _NOTICE.search(sentence))])
+    unbranded = re.sub(rf"\b{re.escape(brand)}(?:'s|\.com|\.io)?\b", "", job, flags=re.I) if brand else job
+    return unbranded.strip(" .") if text.words(unbranded) else job
