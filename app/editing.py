@@ -24,17 +24,20 @@ def import_records(
         source = make_draft({"name": source}, "").fields["name"] if source.strip() else None
     if prune and not source:
         raise InvalidInput("Pruning needs the name of the source: add --source NAME.", "source")
-    if not reading.drafts and (prune or not reading.notes):
-        raise InvalidInput.from_problems(["No service or system was found.", *reading.notes])
+    if not reading.drafts and (prune or not reading.skipped):
+        raise InvalidInput.from_problems(["No service or system was found.", *reading.gaps, *reading.notes])
+    if prune and reading.gaps:
+        advice = "Pruning would remove what these files once listed. Repair or delete them, or leave out --prune."
+        raise InvalidInput.from_problems([advice, *reading.gaps])
     changes = apply_drafts(workspace, reading.drafts, source, prune, dry_run)
-    return _report(workspace, changes, reading.notes, dry_run)
+    return _report(workspace, changes, reading, dry_run)
 
 
 def remove_source(workspace: Workspace, source: str) -> dict[str, Any]:
     changes = apply_drafts(workspace, [], source, prune=True)
     if not changes:
         raise UnknownName("source", source, workspace.graph.run("read/sources")[0]["sources"], "source")
-    return _report(workspace, changes, [], dry_run=False)
+    return _report(workspace, changes, Reading(), dry_run=False)
 
 
 def put_record(
@@ -113,13 +116,16 @@ def export_records(workspace: Workspace, folder: Path) -> dict[str, int]:
     return {"services": len(services), "systems": len(systems)}
 
 
-def _report(workspace: Workspace, changes: Changes, notes: list[str], dry_run: bool) -> dict[str, Any]:
+def _report(workspace: Workspace, changes: Changes, reading: Reading, dry_run: bool) -> dict[str, Any]:
+    notes = [*reading.gaps, *reading.notes]
     report = {
         "dry_run": dry_run,
         "services": changes.counts("service"),
         "systems": changes.counts("system"),
         "placeholders": changes.placeholders,
         "refused": changes.refused,
+        "repeats": changes.repeats,
+        "skipped": dict(sorted(reading.skipped.items())),
         "notes": notes if dry_run or not changes else [*notes, *_update_model(workspace, changes)],
     }
     if dry_run:

@@ -27,22 +27,29 @@ _ELEMENTS = (
     "img|kbd|li|mark|ol|p|picture|pre|s|section|small|source|span|strike|strong|sub|summary|sup|table|tbody|td|tfoot|th|"
     "thead|tr|tt|u|ul|video|html|head|body|meta|link|title|script|style|svg|path"
 )
-_HIDDEN = re.compile(r"<!--.{0,5000}?-->|<(script|style)\b.{0,5000}?</\1>|```.{0,5000}?```", re.DOTALL | re.IGNORECASE)
+_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style)\b.{0,9000}?</\1>|(```|~~~).{0,9000}?\2", re.DOTALL | re.I)
+_EMBEDDED = re.compile(r"\bdata:[\w/+.-]{1,60};base64,[\w+/=]*|\x1b\[[0-9;]*m")
+_MARKDOWN_APPARATUS = re.compile(r"^ {0,3}(?:\[[^\[\]\n]+\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?|```\w*)[ \t]*$", re.MULTILINE)
+_NAMESPACE = re.compile(r"\A(?:io\.github|[a-z]{2,8})\.(?=[\w.-]+/[\w.-]+(?:\n\n|\Z))")
 _BLOCK_END = re.compile(r"</(?:p|div|li|h[1-6]|tr)>|<br ?/?>", re.IGNORECASE)
-_TAG = re.compile(rf"</?(?:{_ELEMENTS})(?:\s[^<>]*)?/?>|</[\w-]+>|<[\w-]+\s[^<>=]*=[^<>]*>", re.IGNORECASE)
-_MARKDOWN_IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
-_MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_TAG = re.compile(rf"</?(?:{_ELEMENTS})(?:\s[^<>]*)?/?>|</[\w-]+>|<[\w:-]+(?:\s[^<>=]*=[^<>]*|\s?/)>", re.IGNORECASE)
+_TARGET = r"(?:\((?:[^()]|\([^()]*\))*\)|\[[^\[\]]*\])"
+_MARKDOWN_IMAGE = re.compile(rf"!\[[^\[\]]*\]{_TARGET}")
+_PAIRED_TAG = re.compile(r"</([\w:-]+)>")
+_MARKDOWN_LINK = re.compile(rf"\[([^\[\]]*)\]{_TARGET}")
 _URL = re.compile(r"\bhttps?://[^\s<>]*[^\s<>.,;:!?)]")
 _MARKDOWN_MARK = re.compile(r"^[ \t]*(?:#{1,6}|[-*+>])[ \t]+|[*`~]+|(?<!\w)_+|(?<!_)_+(?!\w)", re.MULTILINE)
 _MARKUP_SIGN = re.compile(r"[<&\[*`~_#>]|://|^[ \t]*[-+] ", re.MULTILINE)
 _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 
-# Scripts written without spaces: Thai, kana and Han. Indic vowel signs are no `\w`, yet belong to their word.
-_UNSPACED = "\u0e01-\u0e5b\u3041-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff"
+# Scripts in which spaces do not mark off words: Thai, Lao, Burmese, Khmer, kana, Han, and Hangul with its particles.
+# Indic vowel signs are no `\w`, yet belong to their word.
+_UNSPACED = "\u0e01-\u0e5b\u0e81-\u0edf\u1000-\u1049\u1780-\u17d3\u3041-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3"
 _TOKEN = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+")
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+")
 _UNSPACED_START = re.compile(rf"[{_UNSPACED}]")
-_ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+# Marks that writers put in or leave out: Latin and Greek accents, Hebrew and Arabic vowels, soft hyphens.
+_ACCENT = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+|[\u00ad\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652\u0670]")
 _HYPHENATED_E = re.compile(r"\be-(?=mail|commerce|book|sign|learning)")
 _SENTENCE_BREAK = re.compile(r"[.!?][\"')\]]*\s+\S")
 _LINE_BREAK = re.compile(r"\n\s*\n|\n(?![a-z])|(?<=[。！？])")
@@ -50,10 +57,16 @@ _LINE_BREAK = re.compile(r"\n\s*\n|\n(?![a-z])|(?<=[。！？])")
 
 def plain(text: str) -> str:
     """The text as a reader sees it: without HTML, Markdown, entities and addresses."""
-    text = text[:MAX_MODELLED_CHARACTERS]
+    if "base64," in text or "\x1b" in text:
+        text = _EMBEDDED.sub("", text)
+    # In io.github.ada/weather, the name of an MCP server, "io" and "github" say nothing about it.
+    text = _NAMESPACE.sub("", text[:MAX_MODELLED_CHARACTERS])
     if _MARKUP_SIGN.search(text):
         text = html.unescape(html.unescape(text))  # Crawled text is often escaped twice.
-        text = _TAG.sub(" ", _BLOCK_END.sub("\n", _HIDDEN.sub(" ", text)))
+        text = _BLOCK_END.sub("\n", _MARKDOWN_APPARATUS.sub("", _HIDDEN.sub(" ", text)))
+        for element in set(_PAIRED_TAG.findall(text)):  # `<name>` is a word, unless `</name>` shows it to be a tag.
+            text = text.replace(f"<{element}>", " ")
+        text = _TAG.sub(" ", text)
         text = _MARKDOWN_LINK.sub(r"\1", _MARKDOWN_IMAGE.sub(" ", text))
         text = _MARKDOWN_MARK.sub("", _URL.sub("", text))
     return _SPACES.sub(" ", text).strip()

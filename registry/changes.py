@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from .directory import Directory
-from .drafts import Draft
+from .directory import Directory, original_id
+from .drafts import Draft, Mention
 from .errors import InvalidInput
 from .records import DEFAULT_SOURCE, Kind, Record, Service, System, name_key
+from .repeats import settle_repeats
 
 REFERENCE_FIELDS = ("services", "exposes")
 RECORD_TYPES: dict[Kind, type[Record]] = {"service": Service, "system": System}
@@ -34,6 +35,8 @@ class Changes:
     """One message for each record that belongs to another source."""
     placeholders: list[str] = field(default_factory=list)
     """Ids of the services that these records use and nothing describes."""
+    repeats: list[dict[str, Any]] = field(default_factory=list)
+    """Each id that several records of a foreign format came with, and the ids that they have now."""
 
     def __bool__(self) -> bool:
         return bool(self.created or self.updated or self.removed)
@@ -67,8 +70,11 @@ def mentioned_names(drafts: Iterable[Draft], kind: Kind) -> list[str]:
         if draft.kind == kind:
             id, name = draft.fields.get("id"), draft.fields.get("name")
             names.update([id] if id else [name, id_from_name(name)])  # type: ignore[list-item, arg-type]
+            if draft.foreign and name:
+                names.add(name)  # Finds its repeats, whose ids are not known yet.
         elif kind == "service":
             names.update(reference for name in REFERENCE_FIELDS for reference in draft.fields.get(name) or ())
+            names.update(id for mention in (draft.mentions or {}).values() for id in mention.other_ids)
     return list({name_key(name) for name in names})
 
 
@@ -92,6 +98,9 @@ class _Planner:
         self.ids_by_name = {(r.kind, name_key(r.name)): r.id for r in named if uses[r.kind, name_key(r.name)] == 1}
 
     def plan(self, drafts: list[Draft], prune: bool) -> Changes:
+        if any(draft.foreign for draft in drafts):
+            owned = (record for record in self.stored.values() if record.source == (self.source or DEFAULT_SOURCE))
+            drafts, self.changes.repeats = settle_repeats(drafts, owned, self.stated_id)
         for draft in drafts:
             self.merge(draft)
         if prune:
@@ -135,7 +144,13 @@ class _Planner:
                 f"{draft.where}: the {draft.kind} {id!r} belongs to the source {before.source!r} and was left as it is"
             )
             return
-        self.planned[key] = replace(before, **self.normalise(fields, draft.kind, id), extra=before.extra | draft.extra)
+        extra = before.extra | draft.extra
+        if draft.foreign:
+            extra = {name: value for name, value in extra.items() if value is not None or name not in draft.extra}
+        self.planned[key] = replace(before, **self.normalise(fields, draft.kind, id), extra=extra)
+
+    def stated_id(self, draft: Draft) -> str:
+        return draft.fields.get("id") or original_id(self.id_for(draft.kind, draft.fields["name"]))
 
     def id_for(self, kind: Kind, name: str) -> str:
         return self.ids_by_name.get((kind, name_key(name))) or id_from_name(name)
@@ -157,22 +172,31 @@ class _Planner:
         described = {id: [s.name, *s.aliases] for id, s in services.items() if not s.placeholder and id not in leaving}
         directory = Directory("service", described)
         spellings = {name_key(id): id for id in services}
-        placeholders: set[str] = set()
+        repeats = {original_id(id): id for id in sorted(described, reverse=True) if "~" in id}
+        placeholders: dict[str, str] = {}
+
+        def resolve(reference: str, mention: Mention | None) -> str:
+            if mention:
+                others = (spellings.get(name_key(id)) for id in (reference, *mention.other_ids))
+                found = next((id for id in (reference, repeats.get(reference), *others) if id in described), None)
+            else:
+                found = reference if reference in services else directory.find(reference)
+            id = found or spellings.setdefault(name_key(reference), reference)
+            if id not in described:
+                placeholders.setdefault(id, mention.name if mention else id)
+            return id
+
         for key, draft in self.first_draft.items():
             system = self.planned.get(key)
             for name in REFERENCE_FIELDS:
                 if system is None or not draft.fields.get(name):
                     continue
                 try:
-                    ids = {
-                        ref if ref in services else directory.find(ref) or spellings.setdefault(name_key(ref), ref)
-                        for ref in draft.fields[name]
-                    }
+                    ids = {resolve(ref, (draft.mentions or {}).get(ref)) for ref in draft.fields[name]}
                 except InvalidInput as error:
                     self.problems.append(f"{draft.where}: {error}")
                     continue
                 setattr(system, name, sorted(ids))
-                placeholders.update(id for id in ids if id not in described)
-        for id in placeholders - services.keys():
-            self.planned["service", id] = Service.placeholder_for(id)
+        for id in sorted(placeholders.keys() - services.keys()):
+            self.planned["service", id] = Service.placeholder_for(id, placeholders[id])
         self.changes.placeholders = sorted(placeholders)

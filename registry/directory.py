@@ -1,10 +1,16 @@
 """Resolving what people call a record to its id."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
 from .errors import InvalidInput, UnknownName
 from .records import name_key
+
+
+def original_id(id: str) -> str:
+    """Without the suffix that sets a repeat apart."""
+    return re.sub(r"~[0-9a-f]{8}$", "", id)
 
 
 class Directory:
@@ -23,6 +29,8 @@ class Directory:
         if reference in self._names_by_id:
             return reference
         ids = self._ids_by_name.get(name_key(reference.strip()), [])
+        if len(ids) > 1 and {original_id(id) for id in ids} == {min(ids)}:
+            return min(ids)  # Repeats of one record: references mean the one that has the plain id.
         if len(ids) > 1:
             raise InvalidInput(f"The {self.kind} {reference!r} is ambiguous; use one of the ids {sorted(ids)}.", field)
         return ids[0] if ids else None

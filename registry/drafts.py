@@ -2,6 +2,8 @@
 
 import json
 import re
+import unicodedata
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Annotated, Any
@@ -15,6 +17,7 @@ MAX_NAME_LENGTH = 500  # Neo4j's indexes refuse keys over about 8 kB.
 MAX_TEXT_LENGTH = 1_000_000
 MAX_LIST_LENGTH = 10_000
 MAX_NESTING = 64
+_BREAKS = re.compile(r"(?:[\s\x00-\x1a\x1c-\x1f\x7f\u200b\ufeff]|\x1b(?:\[[0-9;]*m)?)+")
 
 
 def _lower(value: Any) -> Any:
@@ -45,7 +48,14 @@ def _iso_date(value: Any) -> Any:
 
 
 def _one_line(name: str) -> str:
-    return re.sub(r"[\s\x00-\x1f\x7f]+", " ", name)
+    if not (line := _composed(_BREAKS.sub(" ", name)).strip()):
+        raise ValueError("holds nothing but control characters")
+    return line
+
+
+def _composed(text: str) -> str:
+    """macOS stores an accent apart from its letter."""
+    return unicodedata.normalize("NFC", text)
 
 
 Name = Annotated[
@@ -74,7 +84,7 @@ class RecordFields(BaseModel):
 
     id: OptionalName = None
     name: OptionalName = None
-    description: Text | None = None
+    description: Annotated[Text, AfterValidator(_composed)] | None = None
     categories: Names = None
     url: Annotated[Text | None, BeforeValidator(_blank_as_none)] = None
     source: OptionalName = None
@@ -100,6 +110,16 @@ FIELDS: dict[Kind, type[RecordFields]] = {"service": ServiceFields, "system": Sy
 _KNOWN_FIELDS = {kind: frozenset(fields.model_fields) for kind, fields in FIELDS.items()}
 
 
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """What a format knows of a service that it refers to by id."""
+
+    name: str
+    """For its placeholder."""
+    other_ids: tuple[str, ...] = ()
+    """What another source may have called it."""
+
+
 @dataclass(slots=True)
 class Draft:
     """The fields that one input record sets."""
@@ -109,6 +129,11 @@ class Draft:
     extra: dict[str, Any]
     where: str
     """File and line, for messages."""
+    foreign: bool = False
+    """From another tool's format, in which ids may repeat and an empty extra field is an absent one."""
+    mentions: dict[str, Mention] | None = None
+    implements: "Draft | None" = None
+    """A service that this system exposes, whatever id that service gets."""
 
 
 @dataclass
@@ -118,12 +143,23 @@ class Reading:
     drafts: list[Draft] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    """Files that should have held records and gave none. Pruning would take that for their removal."""
+    skipped: Counter[str] = field(default_factory=Counter)
+    """Things that were understood and are neither services nor systems."""
 
-    def add(self, raw: Any, where: str, kind: Kind | None = None) -> None:
+    def add(self, raw: Any, where: str, kind: Kind | None = None) -> Draft | None:
         try:
             self.drafts.append(make_draft(raw, where, kind))
         except InvalidInput as error:
             self.problems.append(f"{where}: {error}")
+            return None
+        return self.drafts[-1]
+
+    def add_foreign(self, raw: Any, where: str, kind: Kind) -> Draft | None:
+        if draft := self.add(raw, where, kind):
+            draft.foreign = True
+        return draft
 
 
 def make_draft(raw: Any, where: str, kind: Kind | None = None) -> Draft:
@@ -158,7 +194,9 @@ def _check_storable(value: Any) -> None:
     for _ in range(MAX_NESTING):
         containers = (item for item in level if isinstance(item, dict | list))
         level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
-    if level:
+        if not level:
+            break
+    else:
         raise InvalidInput(f"a field is nested more than {MAX_NESTING} levels deep")
     try:
         json.dumps(value, allow_nan=False, ensure_ascii=False).encode()

@@ -1,0 +1,1 @@
+"""Readers of the catalogues that other tools keep."""
