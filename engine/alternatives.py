@@ -1,14 +1,18 @@
 """Services that do the same job as a given one."""
 
 import re
+from contextlib import suppress
+from typing import Any
 
 import numpy as np
 
+from ..registry.errors import InvalidInput
 from . import text
 from .arrays import compact, inverse_document_frequency, row_columns, sum_rows, top_k, unit_rows, unit_sparse_rows
-from .catalogue import STATUSES
+from .catalogue import STATUSES, Names
 from .model import Model
 from .ranking import Hit, Ranking, Reason
+from .sameness import name_words
 
 MEANING, WORDS, CATEGORIES, POPULARITY = 0.55, 0.3, 0.15, 0.08
 """The weight of each signal in the score."""
@@ -17,11 +21,12 @@ SIBLING = 0.8
 FLOOR = 0.22
 FLOOR_WITHOUT_VECTORS = 0.08
 NEAR_BEST = 0.6
-COMMON_WORD_USES = 3
-"""A word of the name is a brand unless this many times more services use it outside their names than in them."""
-
-_NOTICE = re.compile(
-    r"no longer|deprecated|discontinued|shut ?down|\bretired\b|\bsunset|historical (?:and research )?purposes", re.I
+COMMON_WORD_IDF = 2.5
+"""A word that more than a fifth of a large catalogue uses explains nothing."""
+_INSTEAD = re.compile(
+    r"\b(?:(?:replaced|superseded) (?:by|with)|in favou?r of|(?:moved?|migrated?|switch) to|now exists as|successor is"
+    r"|use(?=[^\n]{1,80} instead))\s+(?:the )?(?:new )?(?=([^\n]{1,80}))",
+    re.IGNORECASE,
 )
 
 
@@ -40,36 +45,66 @@ class Alternatives:
 
     def rank(self, row: int, limit: int) -> Ranking:
         service = self.catalogue.service(row)
-        brand, family = self._brand(row)
+        brand, family = self._brand(row, service)
+        successors = self._successors(service, family)
         job = _job(service["name"], service.get("description", ""), brand)
         words, counts = np.unique(self.model.corpus.vocabulary.known(text.words(job)), return_counts=True)
         weights = unit_rows(np.sqrt(counts) * self.idf[words])
         likeness = WORDS * sum_rows(self.by_word, words, weights)
         if vectors := self.model.sentence_vectors:
             likeness += MEANING * vectors.services.dot(vectors.encode(job))
-        likeness[family] *= SIBLING
+        likeness[np.setdiff1d(family, list(successors)).astype(np.int64)] *= SIBLING
         labels = self.categories[[row]]
         likeness += CATEGORIES * sum_rows(self.by_category, labels.indices, labels.data)
         likeness[row] = 0
         likeness[~self.active] = 0
         floor = max(FLOOR if vectors else FLOOR_WITHOUT_VECTORS, NEAR_BEST * likeness.max())
         scores = np.where(likeness > floor, likeness + POPULARITY * self.popularity, 0).astype(np.float32)
+        best = scores.max()
+        for other, reason in successors.items():
+            if other != row and self.active[other] and (reason.kind == "successor" or scores[other]):
+                scores[other] = best + POPULARITY * (1 + likeness[other])
         telling = words[np.argsort(-weights, kind="stable")]
-        hits = [Hit(int(r), float(scores[r]), self._reasons(row, r, telling)) for r in top_k(scores, limit, 0.0)]
+        if len(self.active) > 100:
+            telling = telling[self.idf[telling] > COMMON_WORD_IDF]
+        hits = [
+            Hit(
+                other,
+                float(scores[other]),
+                [*filter(None, [successors.get(other)]), *self._reasons(row, other, telling)],
+            )
+            for other in top_k(scores, limit, 0.0).tolist()
+        ]
         notes = [] if service.get("description") else [f"{service['name']} has no description; only its name was used."]
         return Ranking(hits, notes if hits else [*notes, f"No active service does the job of {service['name']}."])
 
-    def _brand(self, row: int) -> tuple[str, np.ndarray]:
+    def _successors(self, service: dict[str, Any], family: np.ndarray) -> dict[int, Reason]:
+        """Its maker's services of the same name, and any that its description says to use instead."""
+        services, name = self.catalogue.services, name_words(service["name"])
+        namesakes = (row for row in family.tolist() if name[-1] in services.names[row].lower())
+        found = {
+            row: Reason("name", "Another version or edition of it")
+            for row in namesakes
+            if name_words(services.names[row]) == name
+        }
+        if service["status"] != "active":
+            for said in _INSTEAD.findall(text.plain(service.get("description", ""))):
+                if (id := _named_first(said, services)) and service["id"] != id:
+                    found[services.rows[id]] = Reason("successor", "Its description names this as the successor")
+        return found
+
+    def _brand(self, row: int, service: dict[str, Any]) -> tuple[str, np.ndarray]:
         """The first word of the name, if it says who makes the service and not what it does, and who else bears it."""
         names, provider = self.catalogue.services.names, self.catalogue.provider
         family = np.flatnonzero((provider == provider[row]) & (provider >= 0))
         first = text.tokens(text.plain(names[row]))[:1]
         known = self.model.corpus.vocabulary.known(map(text.lemma, first))
-        if not len(known):
+        # A server for Gmail by someone else is named for its job. And a name with no description is all there is.
+        if not len(known) or first[0] not in service.get("provider", first[0]).lower() or "description" not in service:
             return "", family
         users = row_columns(self.by_word, known[0])
         bearers = [user for user in users.tolist() if first[0] in names[user].lower()]
-        if len(users) > (1 + COMMON_WORD_USES) * len(bearers) and text.is_english(first[0]):
+        if len(users) > 2 * len(bearers) and "provider" not in service and text.is_english(first[0]):
             return "", family
         return first[0], np.union1d(family, bearers).astype(np.int64)
 
@@ -87,9 +122,18 @@ class Alternatives:
         return reasons
 
 
+def _named_first(said: str, services: Names) -> str | None:
+    """The id of the service whose name is the longest beginning of this text."""
+    words = said.split()[:8]
+    for length in range(len(words), 0, -1):
+        with suppress(InvalidInput):
+            if id := services.directory.find(" ".join(words[:length]).strip(".,;:()[]\"'")):
+                return id
+    return None
+
+
 def _job(name: str, description: str, brand: str) -> str:
     """What a service does: its text without the brand, and without notices that it has closed."""
-    sentences = re.split(r"(?<=[.!?\]])\s+|\n+", text.plain(description))
-    job = " ".join([f"{text.plain(name)}.", *(sentence for sentence in sentences if not _NOTICE.search(sentence))])
+    job = f"{text.plain(name)}. {text.without_notices(text.plain(description))}"
     unbranded = re.sub(rf"\b{re.escape(brand)}(?:'s|\.com|\.io)?\b", "", job, flags=re.I) if brand else job
     return unbranded.strip(" .") if text.words(unbranded) else job

@@ -44,7 +44,10 @@ _SPACES = re.compile(r"[^\S\n]{2,}|[^\S\n ]")
 
 # Scripts in which spaces do not mark off words: Thai, Lao, Burmese, Khmer, kana, Han, and Hangul with its particles.
 # Indic vowel signs are no `\w`, yet belong to their word.
-_UNSPACED = "\u0e01-\u0e5b\u0e81-\u0edf\u1000-\u1049\u1780-\u17d3\u3041-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3"
+_UNSPACED = (
+    "\u0e01-\u0e5b\u0e81-\u0edf\u1000-\u1049\u1780-\u17d3"
+    "\u3041-\u30fa\u30fc-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3"
+)
 _TOKEN = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+")
 _ASCII_TOKEN = re.compile(r"[a-z0-9]+")
 _UNSPACED_START = re.compile(rf"[{_UNSPACED}]")
@@ -52,6 +55,7 @@ _UNSPACED_START = re.compile(rf"[{_UNSPACED}]")
 _ACCENT = re.compile("(?<=[a-zα-ω])[\u0300-\u036f]+|[\u00ad\u0591-\u05bd\u05c1\u05c2\u0640\u064b-\u0652\u0670]")
 _HYPHENATED_E = re.compile(r"\be-(?=mail|commerce|book|sign|learning)")
 _SENTENCE_BREAK = re.compile(r"[.!?][\"')\]]*\s+\S")
+_NOTICES = ("no longer", "deprecated", "discontinued", "shut down", " is retired", "been retired", "for historical")
 _LINE_BREAK = re.compile(r"\n\s*\n|\n(?![a-z])|(?<=[。！？])")
 
 
@@ -70,6 +74,15 @@ def plain(text: str) -> str:
         text = _MARKDOWN_LINK.sub(r"\1", _MARKDOWN_IMAGE.sub(" ", text))
         text = _MARKDOWN_MARK.sub("", _URL.sub("", text))
     return _SPACES.sub(" ", text).strip()
+
+
+def without_notices(plain_text: str) -> str:
+    """Without the sentences that say that a service has closed, which would make all closed services look alike."""
+    lowered = plain_text.lower()
+    if not any(notice in lowered for notice in _NOTICES):
+        return plain_text
+    parts = re.split(r"(?<=[.!?\]])\s+|\n+", plain_text)
+    return " ".join(part for part in parts if not any(notice in part.lower() for notice in _NOTICES))
 
 
 def sentences(plain_text: str) -> list[str]:

@@ -27,7 +27,8 @@ SPELLINGS = {
     "services": "services apis relatedapis relatedapi relatedservices usedapis usedservices apisused servicesused uses "
     "usesapis consumes consumesapis consumedapis memberapis integrations dependencies dependson",
     "exposes": "exposes provides providesapis providedapis",
-    "created": "created createdat createdon createddate datecreated creationdate submitteddate submitted dateadded date",
+    "created": "created createdat createdon createddate datecreated creationdate submitteddate dateadded "
+    "submitted date",
     "source": "source",
     "operations": "operations",
     "placeholder": "placeholder",
