@@ -23,6 +23,14 @@ USER = "neo4j"
 START_SECONDS = 300  # Recovery after a crash replays the transaction log.
 STOP_SECONDS = 120
 _OPENS = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")]
+# On few cores, the optimising compiler and a concurrent collector would compete with the first queries.
+_TUNING = [
+    "-XX:+UseParallelGC",
+    "-XX:Tier4InvocationThreshold=100000",
+    "-XX:Tier4MinInvocationThreshold=20000",
+    "-XX:Tier4CompileThreshold=200000",
+    "-XX:Tier4BackEdgeThreshold=500000",
+]
 
 
 @dataclass
@@ -111,7 +119,7 @@ class PrivateServer:
         with (self.folder / "output.log").open("w") as output:
             # In a session of its own, so that Ctrl-C in the command that started it does not reach it.
             process = subprocess.Popen(
-                [*java, f"-Xmx{self.heap}", "-XX:+ExitOnOutOfMemoryError", *entry],
+                [*java, *_TUNING, f"-Xmx{self.heap}", "-XX:+ExitOnOutOfMemoryError", *entry],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
