@@ -10,6 +10,7 @@ from ..registry.errors import InvalidInput
 from . import text
 from .arrays import compact, inverse_document_frequency, row_columns, sum_rows, top_k, unit_rows, unit_sparse_rows
 from .catalogue import STATUSES, Names
+from .dense import Dense
 from .model import Model
 from .ranking import Hit, Ranking, Reason
 from .sameness import name_words
@@ -18,9 +19,13 @@ MEANING, WORDS, CATEGORIES, POPULARITY = 0.55, 0.3, 0.15, 0.08
 """The weight of each signal in the score."""
 SIBLING = 0.8
 """One maker's products share their wording whatever their jobs, so their likeness counts for less."""
-FLOOR = 0.22
-FLOOR_WITHOUT_VECTORS = 0.08
-NEAR_BEST = 0.6
+FLOOR, DOUBTFUL = 0.2, 0.33
+WITHOUT_VECTORS = 0.4
+"""Likeness is lower when words and categories are all there is, and so are its thresholds."""
+NEAR_BEST, CLOSE = 0.6, 0.45
+"""A result needs this share of the best likeness, which counts up to CLOSE: a twin must not hide all others."""
+NO_CLOSE_MATCH = "None of these is a close match."
+CENTRE_SAMPLE = 2000
 COMMON_WORD_IDF = 2.5
 """A word that more than a fifth of a large catalogue uses explains nothing."""
 _INSTEAD = re.compile(
@@ -48,35 +53,39 @@ class Alternatives:
         brand, family = self._brand(row, service)
         successors = self._successors(service, family)
         job = _job(service["name"], service.get("description", ""), brand)
-        words, counts = np.unique(self.model.corpus.vocabulary.known(text.words(job)), return_counts=True)
-        weights = unit_rows(np.sqrt(counts) * self.idf[words])
-        likeness = WORDS * sum_rows(self.by_word, words, weights)
-        if vectors := self.model.sentence_vectors:
-            likeness += MEANING * vectors.services.dot(vectors.encode(job))
-        likeness[np.setdiff1d(family, list(successors)).astype(np.int64)] *= SIBLING
-        labels = self.categories[[row]]
-        likeness += CATEGORIES * sum_rows(self.by_category, labels.indices, labels.data)
-        likeness[row] = 0
-        likeness[~self.active] = 0
-        floor = max(FLOOR if vectors else FLOOR_WITHOUT_VECTORS, NEAR_BEST * likeness.max())
+        likeness, words = self._likeness(row, job, np.setdiff1d(family, list(successors)).astype(np.int64))
+        scale = 1 if self.model.sentence_vectors else WITHOUT_VECTORS
+        floor = max(scale * FLOOR, NEAR_BEST * min(likeness.max(), CLOSE))
         scores = np.where(likeness > floor, likeness + POPULARITY * self.popularity, 0).astype(np.float32)
         best = scores.max()
         for other, reason in successors.items():
             if other != row and self.active[other] and (reason.kind == "successor" or scores[other]):
                 scores[other] = best + POPULARITY * (1 + likeness[other])
+        ranking = Ranking()
+        for other in top_k(scores, limit, 0.0).tolist():
+            lineage = [successors[other]] if other in successors else []
+            ranking.hits.append(Hit(other, float(scores[other]), [*lineage, *self._reasons(row, other, words)]))
+        if "description" not in service:
+            ranking.notes.append(f"{service['name']} has no description, so only its name was compared.")
+        if not ranking.hits:
+            ranking.notes.append(f"No active service seems to do the job of {service['name']}.")
+        elif likeness.max() < scale * DOUBTFUL and ranking.hits[0].row not in successors:
+            ranking.notes.append(NO_CLOSE_MATCH)
+        return ranking
+
+    def _likeness(self, row: int, job: str, siblings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Of each other active service to this job. Also the job's words, the most telling first."""
+        words, counts = np.unique(self.model.corpus.vocabulary.known(text.words(job)), return_counts=True)
+        weights = unit_rows(np.sqrt(counts) * self.idf[words])
+        likeness = WORDS * sum_rows(self.by_word, words, weights)
+        if vectors := self.model.sentence_vectors:
+            likeness += MEANING * _closeness(vectors.services, vectors.encode(job))
+        likeness[siblings] *= SIBLING
+        labels = self.categories[[row]]
+        likeness += CATEGORIES * sum_rows(self.by_category, labels.indices, labels.data)
+        likeness[row] = likeness[~self.active] = 0
         telling = words[np.argsort(-weights, kind="stable")]
-        if len(self.active) > 100:
-            telling = telling[self.idf[telling] > COMMON_WORD_IDF]
-        hits = [
-            Hit(
-                other,
-                float(scores[other]),
-                [*filter(None, [successors.get(other)]), *self._reasons(row, other, telling)],
-            )
-            for other in top_k(scores, limit, 0.0).tolist()
-        ]
-        notes = [] if service.get("description") else [f"{service['name']} has no description; only its name was used."]
-        return Ranking(hits, notes if hits else [*notes, f"No active service does the job of {service['name']}."])
+        return likeness, telling[self.idf[telling] > COMMON_WORD_IDF] if len(likeness) > 100 else telling
 
     def _successors(self, service: dict[str, Any], family: np.ndarray) -> dict[int, Reason]:
         """Its maker's services of the same name, and any that its description says to use instead."""
@@ -120,6 +129,15 @@ class Alternatives:
         if uses := int(catalogue.use_counts[other]):
             reasons.append(Reason("popularity", f"Used by {uses:,} system{'s' * (uses > 1)}"))
         return reasons
+
+
+def _closeness(services: Dense, query: np.ndarray) -> np.ndarray:
+    """The cosine around the catalogue's centre, which leaves out what all its services say."""
+    sample = services[:: 1 + len(services) // CENTRE_SAMPLE]
+    centre = sample.sum(axis=0) / (len(sample) + 50)  # In a small catalogue the centre is one of the topics.
+    direction = unit_rows(query - centre)
+    along, central = services.dot(np.stack((direction, centre)))
+    return (along - direction @ centre) / np.sqrt(np.maximum(1 - 2 * central + centre @ centre, 0.1))
 
 
 def _named_first(said: str, services: Names) -> str | None:

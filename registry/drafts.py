@@ -2,6 +2,7 @@
 
 import json
 import re
+import string
 import unicodedata
 from collections import Counter
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ MAX_NAME_LENGTH = 500  # Neo4j's indexes refuse keys over about 8 kB.
 MAX_TEXT_LENGTH = 1_000_000
 MAX_LIST_LENGTH = 10_000
 MAX_NESTING = 64
+_FULL_WIDTH = {ord(letter) + 0xFEE0: letter for letter in string.ascii_letters + string.digits}
 _BREAKS = re.compile(r"(?:[\s\x00-\x1a\x1c-\x1f\x7f\u200b\ufeff]|\x1b(?:\[[0-9;]*m)?)+")
 
 
@@ -53,6 +55,11 @@ def _one_line(name: str) -> str:
     return line
 
 
+def _narrow(names: list[str] | None) -> list[str] | None:
+    """East Asian keyboards type Latin letters and digits in a full-width form."""
+    return names and [name if name.isascii() else name.translate(_FULL_WIDTH) for name in names]
+
+
 def _composed(text: str) -> str:
     """macOS stores an accent apart from its letter."""
     return unicodedata.normalize("NFC", text)
@@ -85,7 +92,7 @@ class RecordFields(BaseModel):
     id: OptionalName = None
     name: OptionalName = None
     description: Annotated[Text, AfterValidator(_composed)] | None = None
-    categories: Names = None
+    categories: Annotated[Names, AfterValidator(_narrow)] = None
     url: Annotated[Text | None, BeforeValidator(_blank_as_none)] = None
     source: OptionalName = None
 
@@ -159,6 +166,8 @@ class Reading:
     def add_foreign(self, raw: Any, where: str, kind: Kind) -> Draft | None:
         if draft := self.add(raw, where, kind):
             draft.foreign = True
+            if description := draft.fields.get("description"):
+                draft.fields["description"] = description.replace("\xa0", " ")
         return draft
 
 

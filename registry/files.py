@@ -55,7 +55,8 @@ class _Reader:
         self.waiting: deque[tuple[Path, Path]] = deque()
         self.seen: set[Path] = set()
         self.named: set[Path] = set()
-        self.unknown: list[Path] = []
+        self.unknown: dict[Path, list[str]] = {}
+        """Files of no known format, and where each is reported unless another file turns out to include it."""
 
     def read_path(self, path: Path) -> None:
         if os.path.isdir(path):
@@ -133,8 +134,10 @@ class _Reader:
         unread = [document for document in documents if not (self.collect(document) or self.read_lists(document))]
         if not documents:
             self.reading.gaps.append(f"{file}: the file is empty")
+        elif file not in self.named and any(_is_failed_download(document.body) for document in unread):
+            self.unknown[file] = self.reading.gaps
         elif len(unread) == len(documents):
-            self.unknown.append(file)
+            self.unknown[file] = self.reading.gaps if file in self.named else self.reading.notes
         else:
             self.reading.notes += [f"{document.where}: skipped a document that is {UNKNOWN}" for document in unread]
 
@@ -165,7 +168,8 @@ class _Reader:
             return True
         table = tables.array_table([item for item in items if isinstance(item.body, dict)], self.options, kind)
         # Much configuration is a list of named things. Unless the user points at it, it must look more like records.
-        if not table or (table.layout.score < 2 and items[0].file not in self.named):
+        file = items[0].file
+        if not table or not (file in self.named or (table.layout.score > 1 and (kind or file.suffix not in YAML))):
             return False
         self.reading.problems += [
             f"{i.where}: a record must be an object" for i in items if not isinstance(i.body, dict)
@@ -189,13 +193,13 @@ class _Reader:
         reading = self.reading
         for (_, read), documents in zip(FORMATS, self.documents, strict=True):
             read(documents, reading, self.references)
-        for file in self.unknown:
+        for file, report in self.unknown.items():
             if real(file) in self.references.included:
                 continue
             if file in self.named and not any(self.documents):
                 reading.problems.append(f"{file}: {UNKNOWN}. For a list with its own field names, add --map.")
             else:
-                (reading.gaps if file in self.named else reading.notes).append(f"{file}: skipped; {UNKNOWN}")
+                report.append(f"{file}: skipped; {UNKNOWN}")
         unmatched = (pair for pair in self.options.columns if pair not in self.options.matched)
         reading.problems += [f"--map {'='.join(pair)}: no table has this column" for pair in unmatched]
         if reading.problems:
@@ -207,6 +211,11 @@ class _Reader:
 def _format_of(body: Any) -> int | None:
     matches = (position for position, (recognises, _) in enumerate(FORMATS) if recognises(body))
     return next(matches, None) if isinstance(body, dict) else None
+
+
+def _is_failed_download(body: Any) -> bool:
+    """An error page or message where a document should be."""
+    return isinstance(body, str) or (isinstance(body, dict) and bool({"error", "errors", "message"} & body.keys()))
 
 
 def _is_record(body: Any) -> bool:

@@ -51,7 +51,7 @@ def _assign(plain: str, group: list[Draft], family: dict[str, Record]) -> list[s
     """
     if len(group) == 1 and family.keys() <= {plain}:
         return [plain]
-    suffixed = [f"{plain[: MAX_NAME_LENGTH - 9]}~{short_digest([draft.fields, draft.extra])}" for draft in group]
+    suffixed = [f"{plain[: MAX_NAME_LENGTH - 9]}~{digest}" for digest in _digests(group)]
     variants = dict(sorted(zip(suffixed, group, strict=True), key=lambda pair: (_is_ending(pair[1]), pair[0])))
     ids = {variant: variant for variant in variants if variant in family}
     new, vacant = [v for v in variants if v not in ids], sorted(family.keys() - ids.keys())
@@ -66,8 +66,15 @@ def _assign(plain: str, group: list[Draft], family: dict[str, Record]) -> list[s
     return [ids.get(variant, variant) for variant in suffixed]
 
 
+def _digests(group: list[Draft]) -> list[str]:
+    """A system takes that of the service it implements, where this tells the same repeats apart, so their ids agree."""
+    own = [short_digest([draft.fields, draft.extra]) for draft in group]
+    shared = [short_digest([draft.fields, draft.extra]) for draft in (one.implements or one for one in group)]
+    return shared if len(set(shared)) == len(set(own)) == len(set(zip(own, shared, strict=True))) else own
+
+
 def _is_ending(draft: Draft) -> bool:
-    return draft.fields.get("status") in ("deprecated", "retired")
+    return (draft.implements or draft).fields.get("status") in ("deprecated", "retired")
 
 
 def _likeness(draft: Draft, record: Record) -> float:

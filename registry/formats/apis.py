@@ -95,7 +95,7 @@ def _guru_list(document: Document, reading: Reading) -> list[Version]:
         if not mapping(api, "versions"):
             reading.problems.append(f"{where}: an entry of the APIs.guru list needs `versions`")
         for number, entry in mapping(api, "versions").items():
-            record = _record(entry, mapping(entry, "info"))
+            record = _record(mapping(entry), mapping(entry, "info"))
             record |= {"id": key, "version": number, "provider": record["provider"] or key.partition(":")[0]}
             record["url"] = record["url"] or string(entry, "swaggerUrl")
             found.append(Version(record, where, number == string(api, "preferred")))

@@ -10,7 +10,7 @@ from ..errors import InvalidInput
 from .apis import is_api
 from .columns import STATUSES
 from .disk import NotFollowed, References, parse, read_text
-from .documents import Document, at, listed, mapping, names_in, string
+from .documents import Document, at, keyword, listed, mapping, names_in, string
 from .operations import read_operations, spell_out
 
 KINDS = ("api", "resource", "component")
@@ -44,13 +44,13 @@ class Entity:
 
 def is_entity(body: dict[str, Any]) -> bool:
     """Kubernetes manifests have the same shape under another apiVersion."""
-    version = string(body, "apiVersion").lower()
-    return "backstage.io/" in version or (not version and string(body, "kind").lower() in KINDS and "metadata" in body)
+    version = keyword(body, "apiVersion")
+    return "backstage.io/" in version or (not version and keyword(body, "kind") in KINDS and "metadata" in body)
 
 
 def location_targets(body: dict[str, Any]) -> list[str]:
     """The catalogue API's own Locations record where it read from; what they held is in the same answer."""
-    if string(body, "kind").lower() != "location" or at(body, "metadata", "uid"):
+    if keyword(body, "kind") != "location" or at(body, "metadata", "uid"):
         return []
     return [*names_in(body, "spec", "target"), *names_in(body, "spec", "targets")]
 
@@ -58,15 +58,15 @@ def location_targets(body: dict[str, Any]) -> list[str]:
 def read_entities(documents: list[Document], reading: Reading, references: References) -> None:
     entities = []
     for document in documents:
-        kind, name = string(document.body, "kind"), string(document.body, "metadata", "name")
-        if kind and kind.lower() not in KINDS:
-            reading.skipped[f"Backstage {kind}"] += 1
+        kind, name = keyword(document.body, "kind"), string(document.body, "metadata", "name")
+        if kind and kind not in KINDS:
+            reading.skipped[f"Backstage {kind.capitalize()}"] += 1
         elif not (kind and name):
             reading.problems.append(f"{document.where}: a Backstage entity needs kind and metadata.name")
         else:
             document = _substituted(document, references)
             namespace = string(document.body, "metadata", "namespace").lower() or "default"
-            entities.append(Entity(document, kind.lower(), namespace, name))
+            entities.append(Entity(document, kind, namespace, name))
     catalogue = _Catalogue(entities, reading, references)
     for entity in entities:
         catalogue.add(entity)
@@ -96,9 +96,10 @@ class _Catalogue:
             if other is None or other.partition(":")[0] not in KINDS:
                 self.references.report(entity.document, other or field, "it names no API, Resource or Component")
             elif other != entity.id:
-                (self.implied[other, relation] if inward else self.stated[id(entity), relation]).add(
-                    entity.id if inward else other
-                )
+                if inward:
+                    self.implied[other, relation].add(entity.id)
+                else:
+                    self.stated[id(entity), relation].add(other)
                 if relation == "uses":
                     self.used.add(entity.id if inward else other)
 
@@ -108,7 +109,8 @@ class _Catalogue:
         if not name:
             return None
         rest = f"{namespace or entity.namespace}/{name}".lower()
-        found = (k for k in ("component", "resource", "api") if entity.id != f"{k}:{rest}" in self.known)
+        others = (k for k in ("component", "resource", "api") if f"{k}:{rest}" != entity.id)
+        found = (k for k in others if f"{k}:{rest}" in self.known)
         return f"{(kind or default_kind or next(found, 'component')).lower()}:{rest}"
 
     def related(self, entity: Entity, relation: str) -> list[str]:
@@ -118,7 +120,7 @@ class _Catalogue:
         body, where = entity.document.body, entity.document.where
         record, owner = _common(entity), _owner(entity)
         uses, provides = self.related(entity, "uses"), self.related(entity, "provides")
-        status = STATUSES.get(string(body, "spec", "lifecycle").lower(), "active")
+        status = STATUSES.get(keyword(body, "spec", "lifecycle"), "active")
         aliases = [entity.name] if entity.name != record["name"] else []
         service = record | {"provider": owner, "status": status, "aliases": aliases}
         if entity.kind != "component":
@@ -126,7 +128,7 @@ class _Catalogue:
                 self.with_definition(service, entity) | {"depends_on": uses or None}, where, "service"
             )
             return
-        offered = entity.id in self.used or (not provides and string(body, "spec", "type").lower() in OFFERED_TYPES)
+        offered = entity.id in self.used or (not provides and keyword(body, "spec", "type") in OFFERED_TYPES)
         own = self.reading.add_foreign(service, where, "service") if offered else None
         system = record | {"owner": owner, "services": uses, "exposes": provides}
         if draft := self.reading.add_foreign(system, where, "system"):
@@ -135,7 +137,7 @@ class _Catalogue:
 
     def with_definition(self, service: dict[str, Any], entity: Entity) -> dict[str, Any]:
         """The operations of an API, and its description if the entity has none."""
-        document, kind = entity.document, string(entity.document.body, "spec", "type").lower()
+        document, kind = entity.document, keyword(entity.document.body, "spec", "type")
         definition = at(document.body, "spec", "definition")
         try:
             if target := _substitution(definition):

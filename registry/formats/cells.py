@@ -2,7 +2,6 @@
 
 import ast
 import re
-import unicodedata
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime
@@ -10,7 +9,7 @@ from typing import Any
 
 from ..errors import InvalidInput
 from .columns import STATUSES
-from .documents import names_in
+from .documents import keyword, names_in
 
 SEPARATORS = ("###", "|", ";", "\n")
 CONVINCING = 5
@@ -37,6 +36,8 @@ def cell_reader(field: str, column: list[Any], date_order: str | None) -> Callab
             raise InvalidInput(f"{field}: the cell holds the spreadsheet error {cell}")
         if field not in ("id", "name") and cell.lower() in NOTHING:
             return [] if is_list else None
+        if field == "id" and re.fullmatch(r"\d+\.0", cell):  # As pandas writes whole numbers.
+            return cell.removesuffix(".0")
         if is_list:
             return _items(cell, commas)
         return _date(cell, order) if field == "created" else _status(cell) if field == "status" else cell
@@ -60,7 +61,7 @@ def _items(cell: str, commas: bool) -> list[str]:
 
 
 def _status(cell: str) -> str:
-    if status := STATUSES.get(unicodedata.normalize("NFKC", cell).lower().rstrip(".")):
+    if status := STATUSES.get(keyword(cell)):
         return status
     advice = "write active, deprecated or retired, or keep the column as it is with --map COLUMN=extra"
     raise InvalidInput(f"status: {cell[:40]!r} is no status; {advice}")

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -84,6 +85,11 @@ def listed(value: Any, *keys: str) -> list[Any]:
 def string(value: Any, *keys: str) -> str:
     found = at(value, *keys)
     return str(found).strip() if isinstance(found, str | int | float) else ""
+
+
+def keyword(value: Any, *keys: str) -> str:
+    """A word from a fixed set, however it was typed."""
+    return unicodedata.normalize("NFKC", string(value, *keys)).lower().rstrip(".")
 
 
 def names_in(value: Any, *keys: str) -> list[str]:

@@ -51,7 +51,7 @@ def delimited_table(content: str, file: str, options: TableOptions) -> Table | N
     def fit(delimiter: str) -> tuple[int, int]:
         top: list[Row] = []
         with suppress(InvalidInput):
-            top.extend(islice(_rows(content, file, delimiter), HEADER_ROWS))
+            top.extend(islice(_rows(content[:MAX_TEXT_LENGTH], file, delimiter), HEADER_ROWS))
         table = find_table(top, options)
         return (table.layout.score, len(table.layout.headers)) if table else (0, 0)
 

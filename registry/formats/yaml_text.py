@@ -18,6 +18,12 @@ NODE_CHARACTERS = 20
 UNIQUE_KEY_DEPTH = 2
 """A repeated key is an error this near the top, where it means a lost `---`. Deep in a schema it harms nothing."""
 _NULLS = frozenset(("", "~", "null", "Null", "NULL"))
+_ADVICE = {
+    "\t": "indent with spaces, not tabs",
+    ":\xa0": "a colon is followed by a no-break space",
+    "```": "remove the ``` lines",
+    "{{": "a template must be rendered first",
+}
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -41,8 +47,9 @@ def parse_yaml(content: str, file: str) -> list[Any]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         context = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
-        tab = "; indent with spaces, not tabs" if "\t" in "".join(content.split("\n", line)[line - 1 : line]) else ""
-        raise InvalidInput(f"{file}:{line}: not valid YAML: {error.problem}{context}{tab}") from None
+        nearby = "\n".join(content.split("\n", line)[max(0, line - 2) : line])
+        advice = "".join(f"; {advice}" for sign, advice in _ADVICE.items() if sign in nearby)
+        raise InvalidInput(f"{file}:{line}: not valid YAML: {error.problem}{context}{advice}") from None
     except yaml.reader.ReaderError as error:
         line = content.encode()[: error.position].count(b"\n") + 1
         raise InvalidInput(f"{file}:{line}: not valid YAML: {error.reason}") from None
