@@ -1,5 +1,6 @@
 """`fit` learns parameters from a Snapshot; `index` builds from them what the scorers read."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,9 +15,14 @@ from .encoder import EncoderFiles
 from .isrec import Clusters, Isrec, build_similarities, learn_scenario_weights
 from .lda import Lda, learn_lda, select_lda
 from .options import DEFAULT_SENTENCE_MODEL, Options
-from .requirement import Requirement
+from .requirement import Requirement, no_rows
+from .search.categories import CategoryMembers, Classifier, learn_classifier
+from .search.index import SearchIndex, index_services
 from .sentence_vectors import SentenceVectors
-from .similarities import Ingredients, builder, needs_lda
+from .similarities import Ingredients, builder, needs_lda, needs_swtm
+from .topics.model import TopicModel
+from .topics.training import RECIPES, learn_topics
+from .topics.vectors import TopicVectors
 from .word_vectors import learn_word_vectors
 from .workbench import Workbench
 
@@ -27,6 +33,10 @@ class Parameters:
     sentence_vectors: SentenceVectors | None
     word_vectors: np.ndarray
     lda: Lda | None
+    topics: TopicModel
+    topic_vectors: TopicVectors
+    classifier: Classifier | str
+    """Or why there is none."""
     mix: list[str]
     weights: np.ndarray
     """scenarios x mix"""
@@ -42,6 +52,9 @@ class Model:
     catalogue: Catalogue
     corpus: Corpus
     sentence_vectors: SentenceVectors | None
+    topic_vectors: TopicVectors
+    search: SearchIndex
+    category_members: CategoryMembers | None
     isrec: Isrec
 
     def requirement(self, description: str, categories: np.ndarray, services: np.ndarray) -> Requirement:
@@ -58,14 +71,34 @@ def fit(snapshot: Snapshot, options: Options, bench: Workbench) -> Parameters:
     bench.progress("Reading the descriptions")
     corpus = Corpus.of(snapshot)
     vectors = SentenceVectors.of(encoder, snapshot, corpus, bench, None) if encoder else None
-    bench.progress("Learning word vectors")
-    word_vectors = learn_word_vectors(corpus, options.seed)
+    bench.progress("Learning word vectors and topics")
+    with ThreadPoolExecutor(1) as pool:  # Each takes one core for most of its time.
+        learning_words = pool.submit(learn_word_vectors, corpus, options.seed)
+        topics = _learn_topics(corpus, options, wanted=options.search or needs_swtm(mix))
+        word_vectors = learning_words.result()
+    topic_vectors = TopicVectors.of(topics, corpus)
+    classifier: Classifier | str = "The model was trained with search = false, so it has no topics or classifier."
+    if options.search:
+        bench.progress("Learning the categories")
+        classifier = learn_classifier(snapshot.services, corpus.services, topic_vectors, vectors, options.seed)
     lda = _learn_lda(corpus, options, bench.progress) if options.clusters or needs_lda(mix) else None
     bench.progress("Learning the weights of the similarities")
-    ingredients = Ingredients(snapshot, corpus, word_vectors, lda)
+    ingredients = Ingredients(snapshot, corpus, word_vectors, lda, topics, topic_vectors)
     similarities = build_similarities(mix, ingredients, bench.similarities)
-    weights = learn_scenario_weights(similarities, ingredients, options.neighbours, options.seed)
-    return Parameters(corpus, vectors, word_vectors, lda, mix, weights, options.neighbours, options.clusters, notes)
+    return Parameters(
+        corpus=corpus,
+        sentence_vectors=vectors,
+        word_vectors=word_vectors,
+        lda=lda,
+        topics=topics,
+        topic_vectors=topic_vectors,
+        classifier=classifier,
+        mix=mix,
+        weights=learn_scenario_weights(similarities, ingredients, options.neighbours, options.seed),
+        neighbours=options.neighbours,
+        clusters=options.clusters,
+        notes=notes,
+    )
 
 
 def index(parameters: Parameters, snapshot: Snapshot, bench: Workbench, earlier: Model | None = None) -> Model:
@@ -73,15 +106,22 @@ def index(parameters: Parameters, snapshot: Snapshot, bench: Workbench, earlier:
     bench.progress("Indexing")
     known = earlier or parameters
     corpus = Corpus.of(snapshot, known.corpus)
+    search, corpus = index_services(snapshot, corpus, parameters.topics, earlier.search if earlier else None)
+    topic_vectors = TopicVectors.of(parameters.topics, corpus, known.topic_vectors)
     vectors = known.sentence_vectors
     if vectors:
         vectors = SentenceVectors.of(vectors.files, snapshot, corpus, bench, vectors)
     catalogue = Catalogue.of(snapshot)
-    ingredients = Ingredients(snapshot, corpus, parameters.word_vectors, parameters.lda)
+    members = None
+    if isinstance(parameters.classifier, Classifier):
+        guessed = earlier.category_members if earlier else None
+        members = CategoryMembers.of(parameters.classifier, snapshot.services, corpus, topic_vectors, vectors, guessed)
+    word_vectors, topics = parameters.word_vectors, parameters.topics
+    ingredients = Ingredients(snapshot, corpus, word_vectors, parameters.lda, topics, topic_vectors)
     similarities = build_similarities(parameters.mix, ingredients, bench.similarities)
     clusters = Clusters.of(corpus, ingredients.lda, parameters.clusters) if parameters.clusters else None
     isrec = Isrec(similarities, parameters.weights, parameters.neighbours, catalogue.uses, clusters)
-    return Model(parameters, catalogue, corpus, vectors, isrec)
+    return Model(parameters, catalogue, corpus, vectors, topic_vectors, search, members, isrec)
 
 
 def _find_encoder(name: str, notes: list[str]) -> EncoderFiles | None:
@@ -96,6 +136,13 @@ def _find_encoder(name: str, notes: list[str]) -> EncoderFiles | None:
         advice = 'Set sentence_model in settings.toml to a folder that holds it, or to "off".'
         notes.append(f"{error} Trained without sentence vectors, so results are less accurate. {advice}")
         return None
+
+
+def _learn_topics(corpus: Corpus, options: Options, wanted: bool) -> TopicModel:
+    """If they are not wanted they are learned from no text, which gives every text a zero vector."""
+    documents = corpus.services + corpus.systems if wanted else corpus.services.take(no_rows())
+    recipe = RECIPES[options.topic_recipe]
+    return learn_topics(documents, corpus.vocabulary, options.topics, options.topic_context, recipe, options.seed)
 
 
 def _learn_lda(corpus: Corpus, options: Options, progress: Progress) -> Lda:

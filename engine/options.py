@@ -22,6 +22,14 @@ class Options(BaseModel):
     lda_topics: Annotated[int, Field(ge=2, le=1000)] | Literal["auto"] = 55
     lda_sweeps: int = Field(1000, ge=10)
 
+    topics: Annotated[int, Field(ge=2, le=500)] | None = None
+    """bi-SWTM's K. The default is 100, or fewer for a small registry."""
+    topic_context: int = Field(1, ge=0, le=5)
+    """bi-SWTM's C: how many sentences on each side of a sentence are its neighbours."""
+    topic_recipe: Literal["default", "paper"] = "default"
+    search: bool = True
+    """False skips the topics and the category classifier, which recommendation does not need."""
+
     sentence_model: str = DEFAULT_SENTENCE_MODEL
     """A Hugging Face repository or a folder with an ONNX encoder, or "off"."""
 

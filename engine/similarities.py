@@ -17,6 +17,9 @@ from .lda import Lda, top_topics
 from .pathsim import PathSim
 from .requirement import Requirement, no_rows
 from .text_measures import Bag, ESim, LdaCosine, TextMeasure, WordCosine
+from .topics.model import TopicModel
+from .topics.similarity import OwnTopics, ServicesTopics
+from .topics.vectors import TopicVectors
 
 LINKED_TOPICS = 3
 
@@ -34,6 +37,8 @@ class Ingredients:
     corpus: Corpus
     word_vectors: np.ndarray
     learned_lda: Lda | None
+    topics: TopicModel
+    topic_vectors: TopicVectors
 
     @property
     def lda(self) -> Lda:
@@ -130,6 +135,8 @@ SIMILARITIES: dict[str, Builder] = {
     **{f"p2-{measure}": partial(_own_text, measure) for measure in MEASURES},
     **{f"p5-{measure}": partial(_services_text, measure) for measure in MEASURES},
     "p5-topics": _services_topics,
+    "p2-swtm": lambda ingredients: OwnTopics(ingredients.topics, ingredients.topic_vectors.systems),
+    "p5-swtm": lambda ingredients: ServicesTopics.of(ingredients.topic_vectors.services, ingredients.snapshot.uses),
 }
 _TEXT_PATTERNS = {"p2": "System-Content-System", "p5": "System-Service-Content-Service-System"}
 
@@ -154,3 +161,7 @@ def pattern(name: str) -> str:
 
 def needs_lda(names: list[str]) -> bool:
     return any(name.endswith(("-lda", "-topics")) for name in names)
+
+
+def needs_swtm(names: list[str]) -> bool:
+    return any(name.endswith("-swtm") for name in names)

@@ -1,0 +1,1 @@
+"""Finding services by name, keyword, meaning, topic and category."""

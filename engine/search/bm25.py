@@ -1,0 +1,70 @@
+"""BM25, with Lucene's IDF, over a service's names, labels and description, and over each of its operations."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from scipy.sparse import csr_array
+
+from ..arrays import compact, sum_rows
+from .passages import NAME, Passages
+
+K1 = 1.5
+B = 0.75
+NAME_WEIGHT = 2.0
+OPERATION_WEIGHT = 0.7
+
+
+@dataclass
+class Bm25:
+    """Only a service's best operation counts, so a thousand of them neither outweigh nor dilute its description."""
+
+    by_word: csr_array
+    """words x services"""
+    operations_by_word: csr_array
+    operation_owners: np.ndarray
+    holders: np.ndarray
+    """How many services hold each word."""
+    idf: np.ndarray
+
+    @classmethod
+    def of(cls, passages: Passages, vocabulary_size: int) -> "Bm25":
+        tokens, services = passages.words.tokens, len(passages.words)
+        passage = np.repeat(np.arange(len(passages.kinds)), np.diff(passages.words.sentence_starts))
+        is_operation = passages.kinds >= 0
+        in_operation, owners = is_operation[passage], passages.owners[passage]
+
+        def count(chosen: np.ndarray, weights: np.ndarray, columns: np.ndarray, width: int) -> csr_array:
+            entries = weights[passage[chosen]], (tokens[chosen], columns[chosen])
+            return compact(csr_array(entries, shape=(vocabulary_size, width)))
+
+        weights = np.where(passages.kinds == NAME, NAME_WEIGHT, 1).astype(np.float32)
+        described = count(~in_operation, weights, owners, services)
+        operations = count(in_operation, weights, (np.cumsum(is_operation) - 1)[passage], int(is_operation.sum()))
+        holders = np.diff((described + count(in_operation, weights, owners, services)).indptr)
+        idf = np.log1p((services - holders + 0.5) / (holders + 0.5)).astype(np.float32)
+        return cls(_weigh(described, idf), _weigh(operations, idf), passages.owners[is_operation], holders, idf)
+
+    def scores(self, words: np.ndarray) -> np.ndarray:
+        """For all services, from vocabulary numbers. A repeated word counts each time."""
+        scores = sum_rows(self.by_word, words)
+        if len(self.operation_owners):
+            _join_operations(scores, OPERATION_WEIGHT * sum_rows(self.operations_by_word, words), self.operation_owners)
+        return scores
+
+
+def _weigh(counts: csr_array, idf: np.ndarray) -> csr_array:
+    lengths = counts.sum(axis=0)
+    damping = K1 * (1 - B + B * lengths * len(lengths) / max(lengths.sum(), 1))
+    counts.data *= np.repeat(idf, np.diff(counts.indptr)) / (counts.data + damping[counts.indices])
+    return counts
+
+
+@njit(nogil=True, cache=True)
+def _join_operations(scores: np.ndarray, operation_scores: np.ndarray, owners: np.ndarray) -> None:
+    """The better of description and operation, and half of the other: they often say the same."""
+    best = np.zeros_like(scores)
+    for operation in range(len(owners)):
+        best[owners[operation]] = max(best[owners[operation]], operation_scores[operation])
+    for service in range(len(scores)):
+        scores[service] = max(scores[service], best[service]) + min(scores[service], best[service]) / 2

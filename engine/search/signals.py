@@ -1,0 +1,107 @@
+"""The signals that the default search adds up. Each gives every service a number from 0 to about 1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from .. import text
+from ..arrays import row_columns, sum_rows, top_k
+from .categories import Classifier
+from .names import NameMatches
+from .query import RARE, Query
+
+CATEGORIES_FOLLOWED = 12
+SHORTEST_QUOTE = 3
+FULL_QUOTE = 7
+LONGEST_NAME = 200
+
+
+@dataclass
+class Signals:
+    values: dict[str, np.ndarray]
+    """By the kind of reason that each gives. A signal that the model or the query cannot supply is absent."""
+    name_kinds: np.ndarray | None = None
+    categories: np.ndarray | None = None
+    """The probability of each of the classifier's categories."""
+
+    @classmethod
+    def of(cls, query: Query) -> "Signals":
+        model, signals = query.model, cls({})
+        if len(query.typed) <= LONGEST_NAME:
+            names = match_names(query)
+            signals.values["name"], signals.name_kinds = names.strengths, names.kinds
+        if len(query.words):
+            keywords = model.search.bm25.scores(query.words)
+            signals.values["keywords"] = keywords / max(keywords.max(initial=0), 1e-9)
+            signals.values["phrase"] = quotes(query)
+        if query.is_language:
+            signals._add_meaning(query)
+        uses = np.log1p(model.catalogue.use_counts)
+        signals.values["popularity"] = uses / max(uses.max(initial=0), np.log(20))
+        return signals
+
+    def _add_meaning(self, query: Query) -> None:
+        model = query.model
+        self.values["topics"] = model.topic_vectors.services.dot(query.topics)
+        if model.sentence_vectors and query.embedding is not None:
+            self.values["meaning"] = np.maximum(model.sentence_vectors.services.dot(query.embedding), 0)
+        self.categories = category_probabilities(query)
+        if model.category_members and self.categories is not None:
+            likely = top_k(self.categories, CATEGORIES_FOLLOWED)
+            self.values["category"] = sum_rows(model.category_members.services, likely, self.categories[likely])
+
+
+def category_probabilities(query: Query) -> np.ndarray | None:
+    classifier = query.model.parameters.classifier
+    if isinstance(classifier, Classifier) and (len(query.words) or query.embedding is not None):
+        return classifier.probabilities(query.words, query.topics, query.embedding)
+    return None
+
+
+def match_names(query: Query) -> NameMatches:
+    model = query.model
+    tokens = text.tokens(query.typed)
+    word = model.corpus.vocabulary.numbers.get(text.lemma(tokens[0])) if len(tokens) == 1 else None
+    # One ordinary word means itself: "team" is no slip for "Tram".
+    ordinary = len(tokens) == 1 and (
+        (word is not None and model.search.bm25.holders[word] >= RARE)
+        or (len(tokens[0]) <= 4 and text.is_english(tokens[0]))
+    )
+    return model.search.names.match(query.typed, model.catalogue.services, typos=not ordinary)
+
+
+def quotes(query: Query) -> np.ndarray:
+    """For the services that hold all the query's words in a row. A whole passage counts most."""
+    search, words = query.model.search, query.words
+    strengths = np.zeros(len(search.passages.words), np.float32)
+    if len(words) >= 2 and not query.strange:
+        rarest = words[np.argmin(search.bm25.holders[words])]
+        operations = row_columns(search.bm25.operations_by_word, rarest)
+        holders = np.union1d(row_columns(search.bm25.by_word, rarest), search.bm25.operation_owners[operations])
+        texts = search.passages.words
+        _find_quotes(words, holders, texts.tokens, texts.sentence_starts, texts.document_starts, strengths)
+    return strengths
+
+
+@njit(nogil=True, cache=True)
+def _find_quotes(
+    words: np.ndarray,
+    services: np.ndarray,
+    tokens: np.ndarray,
+    passage_starts: np.ndarray,
+    service_starts: np.ndarray,
+    strengths: np.ndarray,
+) -> None:
+    size = len(words)
+    for service in services:
+        last = passage_starts[service_starts[service + 1]] - size
+        for passage in range(service_starts[service], service_starts[service + 1]):
+            start, end = passage_starts[passage], passage_starts[passage + 1]
+            for place in range(start, min(end, last + 1)):
+                shared = 0
+                while shared < size and tokens[place + shared] == words[shared]:
+                    shared += 1
+                if shared == size:
+                    whole = place == start and place + size == end and size >= SHORTEST_QUOTE
+                    strengths[service] = max(strengths[service], 1.0 if whole else 0.8 * min(size / FULL_QUOTE, 1) ** 2)
