@@ -26,8 +26,8 @@ NEAR_BEST, CLOSE = 0.6, 0.45
 """A result needs this share of the best likeness, which counts up to CLOSE: a twin must not hide all others."""
 NO_CLOSE_MATCH = "None of these is a close match."
 CENTRE_SAMPLE = 2000
-COMMON_WORD_IDF = 2.5
-"""A word that more than a fifth of a large catalogue uses explains nothing."""
+COMMON_SHARE, COMMON_COUNT = 0.1, 50
+"""A word is common once this share of the services, and this many, use it."""
 _INSTEAD = re.compile(
     r"\b(?:(?:replaced|superseded) (?:by|with)|in favou?r of|(?:moved?|migrated?|switch) to|now exists as|successor is"
     r"|use(?=[^\n]{1,80} instead))\s+(?:the )?(?:new )?(?=([^\n]{1,80}))",
@@ -42,6 +42,8 @@ class Alternatives:
         self.counts = model.corpus.service_counts
         self.idf = inverse_document_frequency(self.counts)
         self.by_word = compact(unit_sparse_rows(self.counts.sqrt().multiply(self.idf)).T)
+        is_common = np.diff(self.by_word.indptr) > max(COMMON_COUNT, COMMON_SHARE * len(catalogue.services))
+        self.common = {model.corpus.vocabulary.words[word] for word in np.flatnonzero(is_common)}
         labels = catalogue.service_categories
         self.categories = unit_sparse_rows(labels.multiply(inverse_document_frequency(labels)))
         self.by_category = compact(self.categories.T)
@@ -52,7 +54,7 @@ class Alternatives:
         service = self.catalogue.service(row)
         brand, family = self._brand(row, service)
         successors = self._successors(service, family)
-        job = _job(service["name"], service.get("description", ""), brand)
+        job = self._without_common_words(_job(service["name"], service.get("description", ""), brand))
         likeness, words = self._likeness(row, job, np.setdiff1d(family, list(successors)).astype(np.int64))
         scale = 1 if self.model.sentence_vectors else WITHOUT_VECTORS
         floor = max(scale * FLOOR, NEAR_BEST * min(likeness.max(), CLOSE))
@@ -84,8 +86,12 @@ class Alternatives:
         labels = self.categories[[row]]
         likeness += CATEGORIES * sum_rows(self.by_category, labels.indices, labels.data)
         likeness[row] = likeness[~self.active] = 0
-        telling = words[np.argsort(-weights, kind="stable")]
-        return likeness, telling[self.idf[telling] > COMMON_WORD_IDF] if len(likeness) > 100 else telling
+        return likeness, words[np.argsort(-weights, kind="stable")]
+
+    def _without_common_words(self, job: str) -> str:
+        """Such as "API" or "MCP server", which say what kind of catalogue this is and not what the service does."""
+        kept = re.sub(r"[A-Za-z]+", lambda word: "" if text.lemma(word[0].lower()) in self.common else word[0], job)
+        return kept if text.words(kept) else job
 
     def _successors(self, service: dict[str, Any], family: np.ndarray) -> dict[int, Reason]:
         """Its maker's services of the same name, and any that its description says to use instead."""

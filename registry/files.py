@@ -27,10 +27,9 @@ FORMATS = (
     (mcp.is_server, mcp.read_servers),
     (n8n.is_workflow, n8n.read_workflows),
 )
-LISTS: dict[str, Kind | None] = {"services": "service", "systems": "system"} | dict.fromkeys(
-    ("items", "entities", "servers", "workflows", "data", "results", "records", "apis", "mashups")
-)
-"""The keys under which an object may wrap its list, and the kind of record that each implies."""
+KINDS: dict[str, Kind] = {"services": "service", "systems": "system"}
+LISTS = (*KINDS, "items", "entities", "servers", "workflows", "data", "results", "records", "apis", "mashups")
+"""The keys under which an object may wrap its list."""
 UNKNOWN = "not a Backstage, OpenAPI, AsyncAPI, APIs.guru, MCP or n8n file, nor a list of records"
 NO_HEADER = "found no column of names or ids; name yours with --map COLUMN=name"
 
@@ -154,7 +153,7 @@ class _Reader:
         if at(body, "metadata", "nextCursor") or at(body, "pageInfo", "nextCursor") or at(body, "nextCursor"):
             self.reading.notes.append(f"{document.where}: one page of a longer listing; import all its pages together")
         read = [
-            self.read_list([document.part(item, f"{key} {n}") for n, item in enumerate(items, start=1)], LISTS.get(key))
+            self.read_list([document.part(item, f"{key} {n}") for n, item in enumerate(items, start=1)], KINDS.get(key))
             for key, items in lists.items()
             if items and isinstance(items[0], dict)
         ]

@@ -143,3 +143,20 @@ def test_a_date_that_could_be_either_needs_the_option(read):
 def test_what_could_be_misread_is_refused(read, content, options, message):
     with pytest.raises(InvalidInput, match=message):
         read(content, **options)
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in (["Vendor", "API"], ["Acme", "Maps"], [None, "Mail"], [None, "Fax"]):
+        workbook.active.append(row)
+    workbook.active.merge_cells("A2:A3")
+    workbook.save(tmp_path / "book.xlsx")
+    assert [draft.fields["provider"] for draft in read_paths([tmp_path]).drafts] == ["Acme", "Acme", None]
+
+
+def test_a_cell_may_list_operations(read):
+    (draft,) = read("name,operations\nPets,GET /pets List them; Adopt a pet\n")
+    assert [tuple(o.values()) for o in draft.fields["operations"]] == [
+        ("GET", "/pets", "List them"),
+        ("", "", "Adopt a pet"),
+    ]

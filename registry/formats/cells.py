@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import InvalidInput
 from .columns import STATUSES
-from .documents import keyword, names_in
+from .documents import keyword, names_in, string
 
 SEPARATORS = ("###", "|", ";", "\n")
 CONVINCING = 5
@@ -31,13 +31,15 @@ def cell_reader(field: str, column: list[Any], date_order: str | None) -> Callab
 
     def read(cell: Any) -> Any:
         if not isinstance(cell, str):
-            return names_in(cell) if is_list else cell
+            return names_in(cell) if is_list else string(cell, "name") or cell
         if _SPREADSHEET_ERROR.fullmatch(cell):
             raise InvalidInput(f"{field}: the cell holds the spreadsheet error {cell}")
         if field not in ("id", "name") and cell.lower() in NOTHING:
             return [] if is_list else None
         if field == "id" and re.fullmatch(r"\d+\.0", cell):  # As pandas writes whole numbers.
             return cell.removesuffix(".0")
+        if field == "operations":
+            return [_operation(item) for item in _items(cell, commas=True) if item]
         if is_list:
             return _items(cell, commas)
         return _date(cell, order) if field == "created" else _status(cell) if field == "status" else cell
@@ -58,6 +60,12 @@ def _items(cell: str, commas: bool) -> list[str]:
     separator = next((separator for separator in SEPARATORS if separator in cell), None)
     items = cell.split(separator) if separator else _COMMA.split(cell) if commas else [cell]
     return [item.strip() for item in items]
+
+
+def _operation(item: str) -> dict[str, str]:
+    found = re.fullmatch(r"(?:([A-Z]+) +)?(/\S*) *(.*)", item)
+    parts = found.groups("") if found else ("", "", item)
+    return dict(zip(("method", "path", "summary"), parts, strict=True))
 
 
 def _status(cell: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import column_index_from_string
 
 from ..errors import InvalidInput
 from .columns import TableOptions
@@ -47,14 +48,29 @@ def _sheets(file: Path) -> dict[str, list[Row]]:
 
 def _rows(sheet: Any, file: Path) -> list[Row]:
     sheet.reset_dimensions()  # Many exporters state them wrongly.
-    rows = []
+    rows = {}
     for number, cells in enumerate(sheet.iter_rows(), start=1):
         if number > MAX_ROWS:
             raise InvalidInput(f"{file}: the sheet {sheet.title!r} has more than {MAX_ROWS:,} rows")
         if any(texts := [_shown(cell) for cell in cells[:MAX_COLUMNS]]):
-            rows.append((f"{file}[{sheet.title}]:{number}", texts))
-    width = max((len(texts) for _, texts in rows), default=0)
-    return [(where, texts + [""] * (width - len(texts))) for where, texts in rows]
+            rows[number] = texts
+    width = max(map(len, rows.values()), default=0)
+    rows = {number: texts + [""] * (width - len(texts)) for number, texts in rows.items()}
+    _fill_merged(rows, sheet, width)
+    return [(f"{file}[{sheet.title}]:{number}", texts) for number, texts in rows.items()]
+
+
+def _fill_merged(rows: dict[int, list[str]], sheet: Any, width: int) -> None:
+    """A cell merged down a column holds for each of its rows. openpyxl's streaming reader does not report them."""
+    with sheet._get_source() as source:
+        merges = re.findall(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]+(\d{1,7})"', source.read())
+    filled: dict[int, int] = {}
+    for letters, first, last in sorted(merges, key=lambda merge: int(merge[1])):
+        column, top = column_index_from_string(letters.decode()) - 1, int(first)
+        if column < width and top in rows and top > filled.get(column, 0):
+            filled[column] = min(int(last), next(reversed(rows)))
+            for number in filter(rows.__contains__, range(top, filled[column] + 1)):
+                rows[number][column] = rows[top][column]
 
 
 def _shown(cell: Any) -> str:
