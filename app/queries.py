@@ -60,7 +60,7 @@ def list_queries() -> list[dict[str, Any]]:
 
 def find_query(name: str) -> cypher.LibraryQuery:
     library = cypher.library()
-    if query := library.get(name.lower().replace("-", "_").removesuffix(".cypher")):
+    if query := library.get(name.lower().replace("-", "_")):
         return query
     closest = closest_names(name[:100], library)
     hint = f" Closest: {', '.join(closest)}." if closest else ""

@@ -65,9 +65,8 @@ def write(graph: Graph, text: str, parameters: dict[str, Any], seconds: float) -
             return rows
         with session.begin_transaction(timeout=seconds) as transaction:
             transaction.run(cypher.load("write/next_revision")).consume()
-            result = transaction.run(text, parameters)
-            rows = _rows(result)
-            if not rows.changes and result.consume().query_type == "r":
+            rows = _rows(transaction.run(text, parameters))
+            if not rows.changes and "call" not in text.lower():  # What a procedure writes is not counted.
                 transaction.rollback()
             return rows
 

@@ -132,9 +132,10 @@ def browser(
 
 def _own_text(query: str) -> str | None:
     """None for what can only be a name: no Cypher statement is a single word."""
-    if query == "-" or (query.endswith(".cypher") and (Path(query).exists() or ("/" in query and " " not in query))):
-        with typer.open_file(query, encoding="utf-8-sig", errors="replace") as file:
-            return file.read()
+    if query == "-":
+        return sys.stdin.buffer.read().decode("utf-8-sig", "replace")
+    if query.endswith(".cypher"):
+        return Path(query).read_text(encoding="utf-8-sig", errors="replace")
     return None if re.fullmatch(r"[\w.-]+", query) else query
 
 

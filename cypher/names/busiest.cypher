@@ -14,9 +14,11 @@ WITH system, service, category, provider,
     RETURN other
   }) AS other,
   head(COLLECT {
-    MATCH (service)-[:DESCRIBED_BY]->(content:Content)
+    MATCH (category)<-[:LABELED_WITH]-(:Service)-[:DESCRIBED_BY]->(content:Content)
+    WITH content.topics AS topics LIMIT 50
     MATCH (topic:Topic)
-    RETURN split(topic.name, ', ') ORDER BY content.topics[topic.id] DESC, topic.id LIMIT 1
+    WITH topic, sum(topics[topic.id]) AS weight ORDER BY weight DESC, topic.id LIMIT 1
+    RETURN split(topic.name, ', ')
   }) AS words
 RETURN system.id AS system, coalesce(other.id, system.id) AS other, service.id AS service, service.name AS name,
   category.name AS category, provider.name AS provider, words[0] AS word, words[0] + ' ' + words[1] AS text

@@ -16,8 +16,7 @@ CALL () {
   RETURN node, fault
   UNION ALL
   MATCH (node:Category|Provider)
-  WHERE NOT node.name IS :: STRING NOT NULL
-  RETURN node, 'has no name that is text, so it is ignored' AS fault
+  RETURN node, CASE WHEN NOT node.name IS :: STRING NOT NULL THEN 'has no name that is text, so it is ignored' END AS fault
   UNION ALL
   MATCH (node:Category|Provider)
   WHERE node.name IS :: STRING NOT NULL

@@ -1,0 +1,2 @@
+// Drop an index by name.
+DROP INDEX $index IF EXISTS
