@@ -1,6 +1,12 @@
 """The bundled example registry, in a home of its own."""
 
+import multiprocessing
+import os
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -14,14 +20,39 @@ from .workspace import Workspace
 EXAMPLE = Path(__file__).with_name("example")
 
 
-def prepare_demo(progress: Progress) -> Workspace:
-    """Import and train the example unless that was done before. The user's own settings play no part."""
-    workspace = Workspace(Settings(platformdirs.user_data_path("apiloom-demo")), progress)
-    try:
-        workspace.models.current()
-    except NotTrained:
-        from .training import train
+def demo_settings() -> Settings:
+    """The user's own home, database and keys play no part."""
+    return Settings(platformdirs.user_data_path("apiloom-demo"))
 
+
+@contextmanager
+def running_demo(settings: Settings, progress: Progress) -> Iterator[dict[str, Any]]:
+    """Imports and trains the example on the first run. Gives its Neo4j's status, and stops one that it started."""
+    workspace, owner = Workspace(settings, progress), os.getpid()
+    was_running = workspace.server.status()["running"]
+    try:
+        workspace.server.start(progress)
+        try:
+            workspace.models.current()
+        except NotTrained:
+            _learn_apart(settings, progress)
+        yield workspace.server.status()
+    finally:
+        if not was_running and os.getpid() == owner:  # A forked worker that exits unwinds through here too.
+            progress("Stopping Neo4j")
+            workspace.server.stop()
+
+
+def _learn_apart(settings: Settings, progress: Progress) -> None:
+    """Training starts thread pools, after which a process cannot safely fork web workers."""
+    progress("Importing the example and training on it, which only the first run does")
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        pool.submit(_learn, settings).result()
+
+
+def _learn(settings: Settings) -> None:
+    from .training import train
+
+    with closing(Workspace(settings)) as workspace:
         import_records(workspace, read_paths(sorted(EXAMPLE.glob("*.jsonl"))))
         train(workspace)
-    return workspace

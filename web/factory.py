@@ -1,37 +1,27 @@
 """The Flask application."""
 
-from typing import Any
+from flask import Flask
 
-from flask import Flask, request
-from werkzeug.exceptions import HTTPException
+from . import routes  # noqa: F401  Importing it declares the API's operations.
+from .errors import install_error_handlers
+from .guards import install_guards
+from .monitoring import install_monitoring
+from .openapi import docs
+from .operations import MAX_BODY_BYTES, IdConverter, api
+from .pages import install_pages
+from .site import Site
 
-from ..app.recommending import RecommendRequest, recommend
-from ..app.workspace import Workspace
-from ..registry.errors import ApiloomError
 
-MAX_BODY_BYTES = 1 << 20
-
-
-def create_app(workspace: Workspace) -> Flask:
+def create_app(site: Site) -> Flask:
     app = Flask(__name__)
-    app.config.update(MAX_CONTENT_LENGTH=MAX_BODY_BYTES, TRUSTED_HOSTS=["localhost", "127.0.0.1"])
-
-    @app.post("/api/v1/recommend")
-    def post_recommend() -> dict[str, Any]:
-        return recommend(workspace, RecommendRequest.parse(request.get_data()))
-
-    @app.get("/readyz")
-    def ready() -> dict[str, Any]:
-        return {"ready": True, "model": workspace.models.current().manifest.training}
-
-    @app.errorhandler(ApiloomError)
-    def our_error(error: ApiloomError) -> tuple[dict[str, Any], int]:
-        return error.body(), error.status
-
-    @app.errorhandler(HTTPException)
-    def http_error(error: HTTPException) -> tuple[dict[str, Any], int]:
-        return {
-            "error": {"code": error.name.lower().replace(" ", "_"), "message": error.description}
-        }, error.code or 500
-
+    app.extensions["apiloom"] = site
+    app.config["MAX_CONTENT_LENGTH"] = MAX_BODY_BYTES + 1
+    app.url_map.converters["id"] = IdConverter
+    app.url_map.merge_slashes = False
+    install_monitoring(app)  # First, so that a refused request has an id and is counted too.
+    install_guards(app)
+    install_error_handlers(app)
+    app.register_blueprint(api)
+    app.register_blueprint(docs)
+    install_pages(app)
     return app

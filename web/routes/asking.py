@@ -1,0 +1,85 @@
+"""Questions that the model answers, with no database."""
+
+from typing import Any
+
+from pydantic import Field
+
+from ...app import questions, recommending, responses, searching, similar
+from ...app.answers import RequestText
+from ..operations import route
+from ..site import workspace
+
+Answer = dict[str, Any]
+
+
+class SearchQuery(searching.SearchRequest):
+    query: RequestText = Field(alias="q", description="A name, a few words or a paragraph.")
+
+
+@route(
+    "POST /recommend",
+    "Ask",
+    responses.Recommendations,
+    takes=recommending.RecommendRequest,
+    example={"description": "Sell concert tickets and text them to the buyer", "stack": True},
+)
+def recommend(request: recommending.RecommendRequest) -> Answer:
+    """Name the services to build a system with.
+
+    With `stack`, each part of the requirement gets one service, and alternatives to it.
+    """
+    return recommending.recommend(workspace(), request)
+
+
+@route("POST /search", "Ask", responses.SearchHits, takes=searching.SearchRequest, example={"query": "send email"})
+def search(request: searching.SearchRequest) -> Answer:
+    """Find services by a name, words or a paragraph."""
+    return searching.search(workspace(), request)
+
+
+@route("GET /search", "Ask", responses.SearchHits, takes=SearchQuery)
+def search_by_address(request: SearchQuery) -> Answer:
+    """The same search, with its query in the address."""
+    return searching.search(workspace(), request)
+
+
+@route(
+    "POST /classify",
+    "Ask",
+    responses.Classification,
+    takes=searching.ClassifyRequest,
+    example={"description": "Charges credit cards and pays out to sellers"},
+)
+def classify(request: searching.ClassifyRequest) -> Answer:
+    """The likely categories of a description."""
+    return searching.classify(workspace(), request)
+
+
+@route("POST /nearest", "Ask", responses.Nearest, takes=searching.NearestRequest, example={"text": "weather forecast"})
+def nearest(request: searching.NearestRequest) -> Answer:
+    """The registry's sentences and words that are nearest to a text."""
+    return searching.nearest(workspace(), request)
+
+
+@route("GET /similar", "Ask", responses.Similar, takes=similar.SimilarRequest)
+def find_similar(request: similar.SimilarRequest) -> Answer:
+    """The systems or services most like one, along a meta-path."""
+    return similar.similar(workspace(), request.id, request.path, request.kind, request.limit)
+
+
+@route("GET /alternatives", "Ask", responses.Alternatives, takes=questions.AlternativesRequest)
+def find_alternatives(request: questions.AlternativesRequest) -> Answer:
+    """Active services that do the same job as one."""
+    return questions.alternatives(workspace(), request.id, request.limit)
+
+
+@route("GET /impact", "Ask", responses.Impact, takes=questions.ImpactRequest)
+def find_impact(request: questions.ImpactRequest) -> Answer:
+    """The systems and owners affected if a service or provider goes away."""
+    return questions.impact(workspace(), request.id, request.kind)
+
+
+@route("GET /duplicates", "Ask", responses.Duplicates, takes=questions.DuplicatesRequest)
+def find_duplicates(request: questions.DuplicatesRequest) -> Answer:
+    """Groups of services that are probably the same, with the evidence."""
+    return questions.duplicates(workspace(), request.limit)
