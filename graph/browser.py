@@ -20,6 +20,8 @@ from .tour import tour_html
 
 ASSETS = Path(__file__).with_name("browser_files")
 _POLICY = re.search(r"content_security_policy_header=(.*) connect-src", ASSETS.with_name("neo4j.conf").read_text())
+# Browser asks for two scripts and a font at every start. The policy would refuse them; this way it does not even ask.
+_OTHER_HOSTS = re.compile(rb"https://(?:cdn\.segment\.com|canny\.io|fonts\.googleapis\.com)/")
 
 
 def install(site: Path, jars: Path) -> None:
@@ -82,11 +84,13 @@ def serving(site: Path, host: str, port: int, bolt_uri: str) -> Iterator[int]:
 
 def _unpacked(jars: Path) -> Path:
     (jar,) = jars.glob("neo4j-browser-*.jar")
-    folder = jars.resolve().with_name(f"browser-{jar.stem.rpartition('-')[2]}")
+    folder = jars.resolve().with_name(f"offline-browser-{jar.stem.rpartition('-')[2]}")
     with FileLock(jars.with_name("browser.lock")):
         if not folder.exists():
             with tempfile.TemporaryDirectory(dir=folder.parent) as scratch, zipfile.ZipFile(jar) as archive:
                 archive.extractall(scratch)
+                for script in Path(scratch, "browser").glob("*.js"):
+                    script.write_bytes(_OTHER_HOSTS.sub(b"absent/", script.read_bytes()))
                 shutil.move(Path(scratch, "browser"), folder)
     return folder
 

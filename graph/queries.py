@@ -109,7 +109,8 @@ def _changes_schema(session: neo4j.Session, text: str, parameters: dict[str, Any
 
 
 def _rows(result: neo4j.Result) -> Rows:
-    columns, rows = list(result.keys()), []
+    columns = list(result.keys())
+    rows: list[dict[str, Any]] = []
     for record in result:
         if len(rows) == MAX_ROWS:
             raise InvalidInput(f"The query returns more than {MAX_ROWS:,} rows. Add a LIMIT.")

@@ -1,7 +1,6 @@
-"""Neo4j Browser in headless Chromium. APILOOM_TEST_SCREENSHOTS names a folder that gets a picture of each query."""
+"""Neo4j Browser in headless Chromium."""
 
 import json
-import os
 import shutil
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,17 +31,17 @@ def registry(empty_workspace):
 
 @contextmanager
 def logged_in(url, password):
-    """Fails if the page asks another host for anything."""
+    """Fails if the page asks another host for anything, even in vain."""
     elsewhere = []
 
-    def refuse(route):
-        elsewhere.append(route.request.url)
-        route.abort()
+    def is_elsewhere(address):
+        return not address.startswith(("http://localhost:", "blob:", "data:"))
 
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_viewport_size({"width": 1400, "height": 900})
-        page.route(lambda address: not address.startswith("http://localhost:"), refuse)
+        page.route(is_elsewhere, lambda route: route.abort())
+        page.on("request", lambda request: is_elsewhere(request.url) and elsewhere.append(request.url))
         page.on("dialog", lambda dialog: elsewhere.append(dialog.message))
         expect.set_options(timeout=30_000)
         page.goto(url)
@@ -64,7 +63,6 @@ def run_editor(page):
 @needs_chromium
 def test_every_query_of_the_tour_runs_and_is_styled(registry, neo4j, apiloom):
     printed = json.loads(apiloom(neo4j, "browser", "--no-open", "--json").stdout)
-    screenshots = os.environ.get("APILOOM_TEST_SCREENSHOTS")
     with logged_in(printed["url"], Path(printed["password_file"]).read_text()) as page:
         seen = []
         for _ in cypher.library():
@@ -77,8 +75,6 @@ def test_every_query_of_the_tour_runs_and_is_styled(registry, neo4j, apiloom):
                 nodes = frame.locator("g.node")
                 expect(nodes.filter(has_text="Text a map.")).to_have_count(1)  # A Content's text, not its vector.
                 expect(nodes.filter(has_text="Stripe").locator("circle.b-outline")).to_have_attribute("fill", "#F6AD55")
-            if screenshots:
-                page.screenshot(path=Path(screenshots, f"{name}.png"))
             frame.get_by_title("Close", exact=True).dispatch_event("click")
             seen.append(name)
     assert sorted(seen) == list(cypher.library())
