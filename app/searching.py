@@ -11,7 +11,7 @@ from ..engine.catalogue import STATUSES, Catalogue
 from ..engine.search.methods import METHODS
 from ..engine.search.nearest import nearest_sentences, nearest_words
 from ..engine.search.query import Query
-from ..engine.search.signals import category_probabilities
+from ..engine.search.signals import Signals
 from ..registry.drafts import Name
 from ..registry.records import Status
 from .answers import Limit, Request, RequestText, choose, respond
@@ -74,8 +74,7 @@ def classify(workspace: Workspace, request: ClassifyRequest) -> dict[str, Any]:
     classifier = model.parameters.classifier
     if isinstance(classifier, str):
         return _response(started, "best", [classifier], results=[])
-    query = Query.of(model, request.description, repair=False)
-    probabilities = category_probabilities(query) if query.is_language else None
+    probabilities = Signals.of(Query.of(model, request.description, repair=False)).categories
     if probabilities is None:
         return _response(started, "best", [UNKNOWN_WORDS], results=[])
     likeliest = top_k(probabilities, request.limit).tolist()

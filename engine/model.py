@@ -80,7 +80,7 @@ def fit(snapshot: Snapshot, options: Options, bench: Workbench) -> Parameters:
     classifier: Classifier | str = "The model was trained with search = false, so it has no topics or classifier."
     if options.search:
         bench.progress("Learning the categories")
-        classifier = learn_classifier(snapshot.services, corpus.services, topic_vectors, vectors, options.seed)
+        classifier = learn_classifier(snapshot.services, corpus.services, topics, vectors, options.seed)
     lda = _learn_lda(corpus, options, bench.progress) if options.clusters or needs_lda(mix) else None
     bench.progress("Learning the weights of the similarities")
     ingredients = Ingredients(snapshot, corpus, word_vectors, lda, topics, topic_vectors)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,18 +12,23 @@ from scipy.sparse import csr_array
 from ...registry.records import Service, name_key
 from ..arrays import compact
 from ..corpus import Corpus, Documents, reuse_rows
-from ..dense import Dense
 from ..sentence_vectors import SentenceVectors
+from ..topics.model import TopicModel
+from ..topics.sentences import each_sentence
 from ..topics.vectors import TopicVectors
-from .calibration import calibrate
+from .calibration import find_sharpness
 from .features import Terms
-from .linear import Examples, learn_linear
+from .linear import Examples, Linear, learn_ensemble, learn_softmax
 
 MIN_SERVICES = 3
 MAX_CATEGORIES = 500
-MAX_WEIGHTS = 12_000_000
-TOPIC_WEIGHT = 0.5
-BIAS_WEIGHT = 0.3
+MAX_WEIGHTS = 10_000_000
+TOPIC_WEIGHT = 0.6
+TEXT_LENGTHS, TEXT_WEIGHTS = (8, 30), (0.3, 0.7)
+"""The model of whole descriptions counts for less when a text is short."""
+SENTENCE_WEIGHT = 0.4
+VOTE_WEIGHT = 0.35
+VOTE_SMOOTHING = 0.03
 SECONDARY_MEMBERSHIP = 0.6
 GUESSED_MEMBERSHIP = 0.8
 
@@ -32,33 +38,34 @@ UNINFORMATIVE = "The registry's categories cannot be told from the descriptions:
 
 @dataclass
 class Classifier:
+    """One model has learned from whole descriptions, and one from their sentences alone, as queries come."""
+
     names: list[str]
     terms: Terms
-    term_weights: Dense
-    dense_weights: np.ndarray
-    offsets: np.ndarray
+    of_texts: Linear
+    sharpness: float
+    of_sentences: Linear
 
     @cached_property
     def labels(self) -> dict[str, int]:
-        return {name: label for label, name in enumerate(self.names)}
+        """By `name_key`."""
+        return {name_key(name): label for label, name in enumerate(self.names)}
 
-    def probabilities(self, words: np.ndarray, topics: np.ndarray, embedding: np.ndarray | None) -> np.ndarray:
-        """For one text, in the order of `names`."""
-        values, columns, _ = self.terms.rows(words, np.array([0, len(words)]))
-        return self._finish(values @ self.term_weights[columns], _dense(topics, embedding))
-
-    def probabilities_of_all(
-        self, documents: Documents, topics: np.ndarray, embeddings: np.ndarray | None
+    def probabilities(
+        self, words: np.ndarray, topics: np.ndarray, embedding: np.ndarray | None, votes: np.ndarray
     ) -> np.ndarray:
-        values, columns, starts = self.terms.rows(documents.tokens, documents.token_starts)
-        used, columns = np.unique(columns, return_inverse=True)
-        terms = csr_array((values, columns, starts), shape=(len(documents), len(used)))
-        return self._finish(terms @ self.term_weights[used], _dense(topics, embeddings))
+        """In the order of `names`. `votes` are the shares of the categories among the services nearest to the text."""
+        values, columns, _ = self.terms.rows(words, np.array([0, len(words)]))
+        trust = self.sharpness * np.interp(len(words), TEXT_LENGTHS, TEXT_WEIGHTS)
+        scores = trust * self.of_texts.scores(values, columns, _dense(topics, embedding))
+        scores += SENTENCE_WEIGHT * self.of_sentences.scores(values, columns, _dense(topics, None))
+        scores += VOTE_WEIGHT * np.log(votes + VOTE_SMOOTHING)
+        odds = np.exp(scores - scores.max())
+        return odds / odds.sum()
 
-    def _finish(self, from_terms: np.ndarray, dense: np.ndarray) -> np.ndarray:
-        scores = from_terms + dense @ self.dense_weights + self.offsets
-        odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-        return odds / odds.sum(axis=-1, keepdims=True)
+    def guess(self, documents: Documents, topics: np.ndarray, embeddings: np.ndarray | None) -> np.ndarray:
+        """The likeliest label of each description."""
+        return self.of_texts.all_scores(self.terms.matrix(documents), _dense(topics, embeddings)).argmax(axis=1)
 
 
 def _dense(topics: np.ndarray, embeddings: np.ndarray | None) -> np.ndarray:
@@ -66,7 +73,7 @@ def _dense(topics: np.ndarray, embeddings: np.ndarray | None) -> np.ndarray:
 
 
 def learn_classifier(
-    services: Sequence[Service], documents: Documents, topics: TopicVectors, vectors: SentenceVectors | None, seed: int
+    services: Sequence[Service], documents: Documents, topics: TopicModel, vectors: SentenceVectors | None, seed: int
 ) -> Classifier | str:
     """Of primary categories. If they cannot be learned, gives the reason."""
     sizes = Counter(service.categories[0] for service in services if service.categories)
@@ -77,19 +84,20 @@ def learn_classifier(
     labels = np.array([classes[services[row].categories[0]] for row in rows])
     documents = documents.take(rows)
     terms = Terms.of(documents, MAX_WEIGHTS // len(classes))
-    dense = _dense(topics.services[rows], vectors.services[rows] if vectors else None)
-    centre = dense.mean(axis=0)
-    with_bias = np.column_stack((dense - centre, np.full(len(rows), BIAS_WEIGHT, np.float32)))
-    examples = Examples(*terms.rows(documents.tokens, documents.token_starts), with_bias, labels)
-    initial = np.zeros((len(terms) + with_bias.shape[1], len(classes)), np.float32)
-    calibration = calibrate(examples, initial, seed)
-    if calibration is None:
+    if len(terms) == 0:
         return UNINFORMATIVE
-    sharpness, offsets = calibration
-    weights = sharpness * learn_linear(examples, np.arange(len(rows)), initial, seed)
-    dense_weights = weights[len(terms) : -1].copy()
-    offsets = offsets + BIAS_WEIGHT * weights[-1] - centre @ dense_weights
-    return Classifier(list(classes), terms, Dense.of(weights[: len(terms)]), dense_weights, offsets.astype(np.float32))
+
+    def examples(texts: Documents, labels: np.ndarray, embeddings: np.ndarray | None = None) -> Examples:
+        return Examples(terms.matrix(texts), _dense(topics.infer_all(texts), embeddings), labels, len(classes))
+
+    texts = examples(documents, labels, vectors.services[rows] if vectors else None)
+    sharpness = find_sharpness(texts, seed)
+    if sharpness is None:
+        return UNINFORMATIVE
+    sentences = examples(each_sentence(documents), np.repeat(labels, np.diff(documents.document_starts)))
+    with ThreadPoolExecutor(1) as pool:
+        of_sentences = pool.submit(learn_softmax, sentences, seed)
+        return Classifier(list(classes), terms, learn_ensemble(texts, seed), sharpness, of_sentences.result())
 
 
 @dataclass
@@ -98,6 +106,8 @@ class CategoryMembers:
 
     services: csr_array
     """The classifier's categories x services."""
+    labels: np.ndarray
+    """Of each service's own primary category, or -1."""
     guesses: np.ndarray
     guessed_digests: np.ndarray
 
@@ -111,7 +121,7 @@ class CategoryMembers:
         vectors: SentenceVectors | None,
         earlier: "CategoryMembers | None",
     ) -> "CategoryMembers":
-        classes = {name_key(name): label for label, name in enumerate(classifier.names)}
+        classes = classifier.labels
         entries = [
             (SECONDARY_MEMBERSHIP if position else 1, label, row)
             for row, service in enumerate(services)
@@ -123,9 +133,10 @@ class CategoryMembers:
         rows, new = reuse_rows(earlier.guessed_digests if earlier else digests[:0], digests)
         new = outside[new]
         embeddings = vectors.services[new] if vectors else None
-        guesses = classifier.probabilities_of_all(corpus.services.take(new), topics.services[new], embeddings).argmax(1)
+        guesses = classifier.guess(corpus.services.take(new), topics.services[new], embeddings)
         guesses = np.concatenate((earlier.guesses, guesses))[rows] if earlier else guesses
         entries += [(GUESSED_MEMBERSHIP, label, row) for label, row in zip(guesses, outside, strict=True)]
         weights, labels, members = np.array(entries).reshape(-1, 3).T
         matrix = csr_array((weights, (labels.astype(int), members.astype(int))), shape=(len(classes), len(services)))
-        return cls(compact(matrix), guesses, digests)
+        primary = [classes.get(name_key(s.categories[0]), -1) if s.categories else -1 for s in services]
+        return cls(compact(matrix), np.array(primary, np.int64), guesses, digests)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numba import njit
 
+from ...registry.records import name_key
 from .. import text
 from ..arrays import slices
 from ..ranking import Hit, Reason
@@ -74,7 +75,8 @@ def _reason(kind: str, query: Query, row: int, service: dict[str, Any], signals:
 
 def _category_reason(classifier: Classifier | str, probabilities: np.ndarray | None, own: list[str]) -> Reason:
     assert isinstance(classifier, Classifier) and probabilities is not None
-    known = [(probabilities[classifier.labels[name]], name) for name in own if name in classifier.labels]
+    labels = classifier.labels
+    known = [(probabilities[labels[name_key(name)]], name) for name in own if name_key(name) in labels]
     if not known:
         return Reason("category", "Seems to belong to a category that the query suggests")
     probability, name = max(known)

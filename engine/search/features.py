@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..corpus import Documents
 
@@ -34,6 +35,9 @@ class Terms:
 
     def __len__(self) -> int:
         return len(self.keys)
+
+    def matrix(self, documents: Documents) -> csr_array:
+        return csr_array(self.rows(documents.tokens, documents.token_starts), shape=(len(documents), len(self)))
 
     def rows(self, tokens: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The values, columns and row offsets of a CSR matrix. SciPy's own would cost more than one query does."""

@@ -52,10 +52,7 @@ def keyword(query: Query, allowed: np.ndarray, limit: int) -> Ranking:
 
 
 def _rank(query: Query, signals: Signals, weights: dict[str, float], allowed: np.ndarray, limit: int) -> Ranking:
-    scores = np.zeros(len(allowed), np.float32)
-    for kind, values in signals.values.items():
-        scores += weights[kind] * values
-    rows = top_k(scores * allowed, limit, 0.0)
+    rows = top_k(signals.total(weights) * allowed, limit, 0.0)
     if len(rows) == 0:
         return Ranking(notes=[NOTHING])
     return Ranking(explain(query, rows, signals, weights))

@@ -28,7 +28,7 @@ def nearest_sentences(query: Query, allowed: np.ndarray, limit: int) -> list[dic
 def nearest_words(query: Query, limit: int) -> list[dict[str, Any]]:
     """Other than the text's own."""
     topics, words = query.model.parameters.topics, query.model.corpus.vocabulary.words
-    cosines = (np.sqrt(topics.phi) @ query.topics) * ~np.isin(topics.words, query.words)
+    cosines = (topics.vector(topics.phi) @ query.topics) * ~np.isin(topics.words, query.words)
     return [{"word": words[topics.words[row]], "score": _score(cosines[row])} for row in top_k(cosines, limit, 0.0)]
 
 

@@ -14,6 +14,7 @@ from ..arrays import slices
 from ..corpus import Documents, digest, reuse_rows
 from ..dense import Dense
 from ..topics.model import TopicModel
+from ..topics.sentences import each_sentence
 
 NAME, LABEL, SENTENCE = -3, -2, -1
 """The kinds of passage. An operation's kind is its position among the service's operations."""
@@ -49,8 +50,8 @@ class Passages:
                     documents[-1].append(words)
                     places.append(place)
         analysed = Documents.of(documents, digests[new])
-        alone = Documents(analysed.tokens, analysed.sentence_starts, np.arange(len(places) + 1), np.zeros(len(places)))
-        fresh = cls(analysed, np.array(places, np.int32).reshape(-1, 3), Dense.of(topics.infer_all(alone)))
+        vectors = Dense.of(topics.infer_all(each_sentence(analysed)))
+        fresh = cls(analysed, np.array(places, np.int32).reshape(-1, 3), vectors)
         return (earlier + fresh if earlier else fresh).take(rows), {t: n for t, n in spellings.items() if n >= 0}
 
     def __add__(self, other: "Passages") -> "Passages":

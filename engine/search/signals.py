@@ -1,5 +1,6 @@
 """The signals that the default search adds up. Each gives every service a number from 0 to about 1."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,9 @@ from .names import NameMatches
 from .query import RARE, Query
 
 CATEGORIES_FOLLOWED = 12
+NEARNESS = {"keywords": 1.0, "phrase": 1.0, "meaning": 2.0, "topics": 0.3}
+VOTERS = 20
+VOTE_SHARPNESS = 5.0
 SHORTEST_QUOTE = 3
 FULL_QUOTE = 7
 LONGEST_NAME = 200
@@ -46,17 +50,25 @@ class Signals:
         self.values["topics"] = model.topic_vectors.services.dot(query.topics)
         if model.sentence_vectors and query.embedding is not None:
             self.values["meaning"] = np.maximum(model.sentence_vectors.services.dot(query.embedding), 0)
-        self.categories = category_probabilities(query)
-        if model.category_members and self.categories is not None:
+        classifier, members = model.parameters.classifier, model.category_members
+        if isinstance(classifier, Classifier) and members and (len(query.words) or query.embedding is not None):
+            votes = self._votes(members.labels, len(classifier.names))
+            self.categories = classifier.probabilities(query.words, query.topics, query.embedding, votes)
             likely = top_k(self.categories, CATEGORIES_FOLLOWED)
-            self.values["category"] = sum_rows(model.category_members.services, likely, self.categories[likely])
+            self.values["category"] = sum_rows(members.services, likely, self.categories[likely])
 
+    def _votes(self, labels: np.ndarray, classes: int) -> np.ndarray:
+        """The share of each category among the nearest services."""
+        nearness = self.total(NEARNESS) * (labels >= 0)
+        nearest = top_k(nearness, VOTERS, 0.0)
+        weights = np.exp(VOTE_SHARPNESS * nearness[nearest])
+        return np.bincount(labels[nearest], weights / weights.sum(), classes)
 
-def category_probabilities(query: Query) -> np.ndarray | None:
-    classifier = query.model.parameters.classifier
-    if isinstance(classifier, Classifier) and (len(query.words) or query.embedding is not None):
-        return classifier.probabilities(query.words, query.topics, query.embedding)
-    return None
+    def total(self, weights: Mapping[str, float]) -> np.ndarray:
+        first, *others = (weights[kind] * values for kind, values in self.values.items() if kind in weights)
+        for other in others:
+            first += other
+        return first
 
 
 def match_names(query: Query) -> NameMatches:

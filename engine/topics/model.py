@@ -30,6 +30,8 @@ class TopicModel:
     word_priors: np.ndarray
     """With `neighbour_priors`, the paper's pi."""
     neighbour_priors: np.ndarray
+    emphasis: np.ndarray
+    """The weight of each topic in a vector."""
     names: list[str]
     """The top words of each topic."""
 
@@ -65,22 +67,21 @@ class TopicModel:
         if tokens == 0:
             return None, np.zeros(self.phi.shape[1], np.float32)
         if len(known) == 1 and tokens <= LONGEST_PHRASE:
-            return "word" if tokens == 1 else "phrase", root(known.counts @ self.phi[known.words])
+            return "word" if tokens == 1 else "phrase", self.vector(known.counts @ self.phi[known.words])
         topic_counts = expect(self.tables, known).topic_counts
-        return "sentence" if len(known) == 1 else "paragraph", root(topic_counts.sum(axis=0))
+        return "sentence" if len(known) == 1 else "paragraph", self.vector(topic_counts.sum(axis=0))
 
     def infer_all(self, documents: Documents) -> np.ndarray:
         """documents x topics, each taken as a paragraph."""
 
         def infer_some(rows: np.ndarray) -> np.ndarray:
             sentences = Sentences.of(documents.take(rows), self.rows)
-            return root(sentences.sum_by_document(expect(self.tables, sentences).topic_counts))
+            return self.vector(sentences.sum_by_document(expect(self.tables, sentences).topic_counts))
 
         parts = np.array_split(np.arange(len(documents)), 1 + len(documents) // DOCUMENTS_AT_ONCE)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             return np.concatenate(list(pool.map(infer_some, parts)))
 
-
-def root(topic_weights: np.ndarray) -> np.ndarray:
-    """Square roots at length one. Their cosine ranks better than the paper's cosine of the distributions."""
-    return unit_rows(np.sqrt(topic_weights))
+    def vector(self, topic_weights: np.ndarray) -> np.ndarray:
+        """Square roots, at length one. Their cosine ranks better than the paper's cosine of the distributions."""
+        return unit_rows(np.sqrt(topic_weights) * self.emphasis)

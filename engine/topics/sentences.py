@@ -43,6 +43,12 @@ class Sentences:
         return totals
 
 
+def each_sentence(documents: Documents) -> Documents:
+    """Every sentence as a document of its own."""
+    count = len(documents.sentence_starts) - 1
+    return Documents(documents.tokens, documents.sentence_starts, np.arange(count + 1), np.zeros(count, np.int64))
+
+
 @njit(nogil=True, cache=True)
 def _count(
     tokens: np.ndarray, sentence_starts: np.ndarray, document_starts: np.ndarray, rows: np.ndarray

@@ -21,6 +21,8 @@ DOCUMENTS_PER_TOPIC = 10
 MAX_MIN_COUNT = 5
 TOKENS_PER_MIN_COUNT = 50_000
 MAX_DOCUMENTS = 60_000
+START_SAMPLES = 16
+MAX_EMPHASIS = 2.0
 WORDS_IN_NAME = 4
 
 
@@ -59,7 +61,14 @@ def learn_topics(
                 break
             previous = bound
     tops = (model.top_words(topic, WORDS_IN_NAME) for topic in range(topics))
-    return replace(model, names=[", ".join(vocabulary.words[word] for word in top) for top in tops])
+    names = [", ".join(vocabulary.words[word] for word in top) for top in tops]
+    return replace(model, emphasis=_emphasis(model.infer_all(documents) ** 2), names=names)
+
+
+def _emphasis(shares: np.ndarray) -> np.ndarray:
+    """High for a topic that is the subject of some texts, low for one that is a little of all, such as formats."""
+    burstiness = (np.linalg.norm(shares, axis=0) + 1e-6) / (shares.sum(axis=0) + 1e-6)
+    return np.minimum(burstiness / np.median(burstiness), MAX_EMPHASIS)
 
 
 def start(
@@ -70,13 +79,18 @@ def start(
     rows = np.where(modelled, np.cumsum(modelled) - 1, -1).astype(np.int32)
     if recipe.lda_sweeps:
         sampler = GibbsSampler(only_words(documents, modelled), topics, 0.1, SMOOTHING, seed)
-        sampler.sweep(recipe.lda_sweeps)
-        for_phi = for_beta = sampler.counts(vocabulary_size)[modelled]
+        lag = recipe.lda_sweeps // (2 * START_SAMPLES)
+        sampler.sweep(recipe.lda_sweeps - lag * START_SAMPLES)
+        for_phi = for_beta = np.zeros((modelled.sum(), topics))
+        for _ in range(START_SAMPLES):  # One sample alone puts a rare word in whichever topic it last drew.
+            sampler.sweep(lag)
+            for_phi += sampler.counts(vocabulary_size)[modelled] / START_SAMPLES
     else:
         for_phi = np.random.default_rng(seed).random((modelled.sum(), topics))
         for_beta = np.zeros_like(for_phi)
     priors = np.ones(len(for_phi), np.float32), np.ones(2 * context, np.float32)
-    return TopicModel(rows, _normalise(for_phi, axis=1), _normalise(for_beta, axis=0), *priors, [])
+    phi, beta = _normalise(for_phi, axis=1), _normalise(for_beta, axis=0)
+    return TopicModel(rows, phi, beta, *priors, emphasis=np.ones(topics, np.float32), names=[])
 
 
 def only_words(documents: Documents, wanted: np.ndarray) -> Documents:
@@ -101,7 +115,8 @@ def iterate(
         tokens = sentences.matrix(sentences.counts / posterior.normalisers, words)
         beta = _normalise(beta * (tokens.T @ posterior.topic_weights), axis=0)
     priors = _priors(sources, posterior, words + len(model.neighbour_priors))
-    return TopicModel(model.rows, _normalise(credit, axis=1), beta, priors[:words], priors[words:], []), float(bound)
+    phi = _normalise(credit, axis=1)
+    return replace(model, phi=phi, beta=beta, word_priors=priors[:words], neighbour_priors=priors[words:]), float(bound)
 
 
 def _sources(sentences: Sentences, words: int, around: int) -> np.ndarray:
@@ -111,7 +126,7 @@ def _sources(sentences: Sentences, words: int, around: int) -> np.ndarray:
 
 
 def _priors(sources: np.ndarray, posterior: Posterior, size: int) -> np.ndarray:
-    """A fixed-point step, shrunk towards 1. Each sentence has other sources, so the paper's Newton step cannot apply."""
+    """A fixed-point step, shrunk towards 1. Sentences differ in their sources, so the paper's Newton step fails."""
     from scipy.special import digamma, polygamma
 
     sums = np.bincount(sources, posterior.prior_targets, size)
