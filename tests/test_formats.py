@@ -518,3 +518,9 @@ def test_the_public_samples(path, services, systems):
     found = Imported(SHARED_DATA / "formats" / path)
     assert (len(found.services), len(found.systems)) == (services, systems)
     assert not Imported(SHARED_DATA / "formats" / path, earlier=found).changes
+
+
+@pytest.mark.parametrize("first", [{"openapi": "3.0"}, {"version": "1.0.0", "provider": "Acme"}])
+def test_own_records_are_not_mistaken_for_another_format(write, first):
+    lines = [{"name": "com.acme/mcp", **first}, {"name": "Maps"}]
+    assert len(Imported(write("a.jsonl", "\n".join(map(json.dumps, lines)))).services) == 2

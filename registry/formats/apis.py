@@ -37,7 +37,9 @@ class Version:
 
 
 def is_api(body: dict[str, Any]) -> bool:
-    """A package.json may have a `swagger` script; an API document gives a version there."""
+    """A package.json may have a `swagger` script, and a table an `openapi` column. Both have a name at the top."""
+    if "name" in body and "info" not in body:
+        return False
     return "swaggerVersion" in body or any(string(body, key)[:1].isdigit() for key in SUPPORTED)
 
 

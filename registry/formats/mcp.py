@@ -12,6 +12,8 @@ OFFICIAL = "io.modelcontextprotocol.registry/official"
 PUBLISHER = "io.modelcontextprotocol.registry/publisher-provided"
 INSTALL_DATA = ("packages", "remotes", "repository")
 STATUSES = {"deprecated": "deprecated", "deleted": "retired"}
+_OWN_FIELDS = {"id", "categories", "provider", "services", "url"}
+"""A record with one of these is in apiloom's format, whatever its name looks like."""
 _NAME = re.compile(r"[\w-]+(?:\.[\w-]+)+/[\w.-]+")
 _SEMANTIC_VERSION = re.compile(r"\d+\.\d+\.\d+(?:[-+].*)?")
 
@@ -22,7 +24,9 @@ def is_server(body: dict[str, Any]) -> bool:
         return True
     is_named = _NAME.fullmatch(string(server, "name")[:300])
     return (
-        bool(is_named) and "id" not in body and ("server" in body or "version" in server or "version_detail" in server)
+        bool(is_named)
+        and not body.keys() & _OWN_FIELDS
+        and ("server" in body or "version" in server or "version_detail" in server)
     )
 
 

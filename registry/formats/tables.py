@@ -1,7 +1,6 @@
 """Tables: a record for each row of a CSV file or a sheet, and for each object of a JSON array."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -61,7 +60,8 @@ def delimited_table(content: str, file: str, options: TableOptions) -> Table | N
 
 
 def _rows(content: str, file: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(content), delimiter=delimiter, skipinitialspace=True, strict=True)
+    lines = (found[0] for found in re.finditer(r".+\n?|\n", content))  # StringIO would copy the whole text.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
