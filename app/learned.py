@@ -12,7 +12,6 @@ from ..engine.model import Model
 from ..engine.requirement import SCENARIOS
 from ..engine.similarities import pattern
 from ..engine.system_links import system_links
-from ..engine.topics.model import root
 from ..graph.learned import Described, Learned, Link, write_copy
 from .browser import refresh_tour
 from .models import Manifest
@@ -28,15 +27,19 @@ def write_model_to_graph(workspace: Workspace, model: Model, manifest: Manifest)
     topics = model.parameters.topics
     vocabulary = model.corpus.vocabulary.words
     words = [number for number in topics.words.tolist() if len(vocabulary[number]) <= MAX_WORD_LENGTH]
+    phi = topics.phi[topics.rows[words]]
+    # Scaling a word's vector to length one loses its weight in a phrase, so that is stored beside it.
+    weights = (phi @ np.square(topics.emphasis)).tolist()
+    forms = _forms([vocabulary[number] for number in words], records)
     learned = Learned(
         model=manifest.training,
         meta_paths=path_weights(model),
-        topics=topics.names,
+        topics=[{"name": name, "emphasis": float(e)} for name, e in zip(topics.names, topics.emphasis, strict=True)],
         records=records,
         record_topics=_stacked(model.topic_vectors, len(records)),
         record_embeddings=_stacked(model.sentence_vectors, len(records)),
-        words=_forms([vocabulary[number] for number in words], records),
-        word_topics=root(topics.phi[topics.rows[words]]),
+        words={word: {"forms": forms[word], "weight": weight} for word, weight in zip(forms, weights, strict=True)},
+        word_topics=topics.vector(phi),
         word_vectors=model.parameters.word_vectors[words],
         links=_links(model),
     )

@@ -33,11 +33,25 @@ def forget(workspace):
 
 def time_writing(workspace):
     published = workspace.models.current()
-    forget(workspace)
-    for case in ("into a graph that has nothing learned", "again, unchanged"):
+
+    def write(case):
         started = time.perf_counter()
         written = write_model_to_graph(workspace, published.model, published.manifest)
-        yield {"writing": case, "seconds": time.perf_counter() - started, **written}
+        return {"writing": case, "seconds": time.perf_counter() - started, **written}
+
+    forget(workspace)
+    workspace.close()
+    workspace.server.stop()
+    workspace.graph.claim()
+    yield write("everything, on a freshly started server")
+    yield write("again, unchanged")
+    # What a training after an import finds: other topics and weights, and the same sentence vectors.
+    workspace.graph.driver.execute_query("MATCH (n:Content|Word) SET n.topics_digest = 0")
+    workspace.graph.driver.execute_query("MATCH (n:Word) SET n.vector_digest = 0")
+    workspace.graph.driver.execute_query("MATCH ()-[similar:SIMILAR_TO]->() SET similar.score = 0")
+    yield write("all but the sentence vectors")
+    forget(workspace)
+    yield write("everything, warm")
 
 
 def time_peer(workspace):

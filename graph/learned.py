@@ -34,13 +34,13 @@ class Described(NamedTuple):
 class Learned:
     model: str
     meta_paths: list[dict[str, Any]]
-    topics: list[str]
+    topics: list[dict[str, Any]]
     records: list[Described]
     record_topics: np.ndarray
     """A row for each record, as has `record_embeddings`. An array has no columns if the model lacks it."""
     record_embeddings: np.ndarray
-    words: dict[str, list[str]]
-    """Each word, with the forms that descriptions have it in."""
+    words: dict[str, dict[str, Any]]
+    """The plain properties of each word."""
     word_topics: np.ndarray
     word_vectors: np.ndarray
     links: Iterable[tuple[str, list[Link]]]
@@ -59,7 +59,7 @@ def write_copy(graph: Graph, learned: Learned) -> dict[str, int]:
         indexes += create_indexes(graph, words)
         graph.define("learned/text_indexes")
         relinked = _write_links(graph, links.result())
-    graph.run("learned/topics", names=learned.topics)
+    graph.run("learned/topics", topics=learned.topics)
     graph.run("learned/meta_paths", paths=learned.meta_paths)
     graph.run("learned/await_indexes", names=indexes + TEXT_INDEXES, seconds=INDEX_SECONDS)
     graph.run("learned/mark_model", model=learned.model)
@@ -93,16 +93,16 @@ def _write_words(graph: Graph, learned: Learned) -> list[VectorProperty]:
     vector = VectorProperty("Word", "vector", learned.word_vectors)
     topics.compare(range(len(texts)), (word[1] for word in held))
     vector.compare(range(len(texts)), (word[2] for word in held))
-    new_forms = (position for position, text in enumerate(texts) if held[position][0] != learned.words[text])
+    otherwise_changed = (position for position, text in enumerate(texts) if held[position][0] != learned.words[text])
 
     def change(position: int) -> dict[str, Any]:
         row = changes_at(position, (topics, vector))
-        row["properties"]["forms"] = learned.words[texts[position]]
+        row["properties"] |= learned.words[texts[position]]
         return {"text": texts[position], **row}
 
     drop_unfit_indexes(graph, (topics, vector), indexed_dimensions(graph))
     _in_batches(graph, "learned/delete_words", [text for text in stored if text not in learned.words], str)
-    _in_batches(graph, "learned/words", sorted({*topics.changed, *vector.changed, *new_forms}), change)
+    _in_batches(graph, "learned/words", sorted({*topics.changed, *vector.changed, *otherwise_changed}), change)
     return [topics, vector]
 
 

@@ -49,7 +49,7 @@ def test_all_that_was_learned_is_in_the_graph_and_is_written_once(shop):
     number = model.corpus.vocabulary.numbers["card"]
     assert word["word"]["forms"] == ["card", "cards"]
     assert word["word"]["vector"] == pytest.approx(model.parameters.word_vectors[number])
-    assert np.square(word["word"]["topics"]) == pytest.approx(topics.word_topics[number], abs=1e-6)
+    assert word["word"]["topics"] == pytest.approx(topics.infer([[number]]), abs=1e-6)
     assert [row["name"] for row in query(shop, "MATCH (t:Topic) RETURN t.name AS name ORDER BY t.id")] == topics.names
     wanted = {"content_topics": len(topics.names), "word_topics": len(topics.names), "word_vector": 80}
     assert indexes(shop).items() >= (wanted | dict.fromkeys(("content_text", "record_names", "word_forms"))).items()

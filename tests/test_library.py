@@ -143,7 +143,7 @@ def test_words_and_topics_are_the_models(run, model):
         assert row["score"] == pytest.approx(cosine, abs=1e-5)
     roots = model.topic_vectors.services[model.catalogue.services.rows["stripe"]]
     topics = run("service_topics", service="stripe", limit=1000)
-    assert topics[0]["name"] == model.parameters.topics.names[roots.argmax()]
+    assert topics[0]["name"] == model.parameters.topics.names[(roots / model.parameters.topics.emphasis).argmax()]
     assert sum(topic["share"] for topic in topics) == pytest.approx(1, abs=1e-4)
 
 

@@ -1,4 +1,4 @@
-// Store words with their forms, and their vectors as float32.
+// Store words with their plain properties, and their vectors as float32.
 UNWIND $rows AS row
 MERGE (word:Word {text: row.text})
 SET word += row.properties

@@ -7,12 +7,13 @@ WITH reduce(letters = '', c IN split($text, '') | letters + CASE WHEN c =~ '[\\p
 UNWIND [token IN split(letters, ' ') WHERE token <> ''] AS token
 CALL (token) {
   CALL db.index.fulltext.queryNodes('word_forms', '"' + token + '"') YIELD node
-  RETURN node.topics AS roots LIMIT 1
+  RETURN node {.topics, .weight} AS word LIMIT 1
 }
-WITH collect(roots) AS words
+WITH collect(word) AS words
 WHERE size(words) > 0
-// Stored topic vectors are square roots of distributions.
-WITH [k IN range(0, size(words[0]) - 1) | sqrt(reduce(sum = 0.0, roots IN words | sum + roots[k] ^ 2))] AS topics
+// Topic vectors hold square roots, so they are squared before they are added.
+WITH [k IN range(0, size(words[0].topics) - 1) |
+  sqrt(reduce(sum = 0.0, word IN words | sum + word.weight * word.topics[k] ^ 2))] AS topics
 // The index holds systems too and takes no filter, so it is asked for more until enough services are found.
 UNWIND [100 + 4 * $limit, 2000 + 4 * $limit, 50000] AS wanted
 CALL (topics, wanted) {

@@ -5,7 +5,9 @@
 MATCH (:Service {id: $service})-[:DESCRIBED_BY]->(content:Content)
 WITH content.topics AS roots
 UNWIND range(0, size(roots) - 1) AS id
-WITH id, roots[id] ^ 2 AS share ORDER BY share DESC, id LIMIT $limit
 MATCH (topic:Topic {id: id})
-RETURN id, topic.name AS name, share
-ORDER BY share DESC, id
+WITH topic, (roots[id] / topic.emphasis) ^ 2 AS weight
+WITH sum(weight) AS total, collect([topic, weight]) AS topics
+UNWIND topics AS pair
+RETURN pair[0].id AS id, pair[0].name AS name, pair[1] / total AS share
+ORDER BY share DESC, id LIMIT $limit
