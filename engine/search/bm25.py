@@ -13,6 +13,8 @@ K1 = 1.5
 B = 0.75
 NAME_WEIGHT = 2.0
 OPERATION_WEIGHT = 0.7
+LESSER_WEIGHT = 0.5
+"""Of description and best operation, which often say the same, the lesser counts this much."""
 
 
 @dataclass
@@ -49,8 +51,20 @@ class Bm25:
         """For all services, from vocabulary numbers. A repeated word counts each time."""
         scores = sum_rows(self.by_word, words)
         if len(self.operation_owners):
-            _join_operations(scores, OPERATION_WEIGHT * sum_rows(self.operations_by_word, words), self.operation_owners)
+            in_operations = sum_rows(self.operations_by_word, words) * np.float32(OPERATION_WEIGHT)
+            _join_operations(scores, in_operations, self.operation_owners, LESSER_WEIGHT)
         return scores
+
+    def coverage(self, words: np.ndarray) -> np.ndarray:
+        """The share of the distinct words' IDF that each service holds, in its description or in one operation."""
+        words = np.unique(words)
+        shares = self.idf[words] / self.idf[words].sum()
+        held = _sum_shares(self.by_word.indptr, self.by_word.indices, words, shares, self.by_word.shape[1])
+        if len(self.operation_owners):
+            postings = self.operations_by_word
+            in_operations = _sum_shares(postings.indptr, postings.indices, words, shares, postings.shape[1])
+            _join_operations(held, in_operations, self.operation_owners, 0.0)
+        return held
 
 
 def _weigh(counts: csr_array, idf: np.ndarray) -> csr_array:
@@ -61,10 +75,20 @@ def _weigh(counts: csr_array, idf: np.ndarray) -> csr_array:
 
 
 @njit(nogil=True, cache=True)
-def _join_operations(scores: np.ndarray, operation_scores: np.ndarray, owners: np.ndarray) -> None:
-    """The better of description and operation, and half of the other: they often say the same."""
+def _sum_shares(
+    starts: np.ndarray, holders: np.ndarray, words: np.ndarray, shares: np.ndarray, width: int
+) -> np.ndarray:
+    totals = np.zeros(width, np.float32)
+    for position, word in enumerate(words):
+        for entry in range(starts[word], starts[word + 1]):
+            totals[np.uint32(holders[entry])] += shares[position]
+    return totals
+
+
+@njit(nogil=True, cache=True)
+def _join_operations(scores: np.ndarray, operation_scores: np.ndarray, owners: np.ndarray, lesser: float) -> None:
     best = np.zeros_like(scores)
     for operation in range(len(owners)):
         best[owners[operation]] = max(best[owners[operation]], operation_scores[operation])
     for service in range(len(scores)):
-        scores[service] = max(scores[service], best[service]) + min(scores[service], best[service]) / 2
+        scores[service] = max(scores[service], best[service]) + lesser * min(scores[service], best[service])

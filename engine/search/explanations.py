@@ -27,6 +27,11 @@ _NAME_MATCHES = {
     Match.LATER_WORD: "This is part of its name",
     Match.INSIDE_WORD: "This is part of its name",
 }
+_PLAIN_REASONS = {
+    "phrase": "Has the query's words in their order",
+    "coverage": "Has all or most of the query's words",
+    "meaning": "Close in meaning",
+}
 _WRITTEN_WORD = re.compile(r"(?:\b[eE]-)?[\w\u0300-\u036f\u0900-\u0dff]+")
 
 
@@ -70,7 +75,7 @@ def _reason(kind: str, query: Query, row: int, service: dict[str, Any], signals:
     if kind == "popularity":
         systems = int(model.catalogue.use_counts[row])
         return Reason(kind, f"Used by {systems:,} {'system' if systems == 1 else 'systems'}")
-    return Reason(kind, "Has these words in this order" if kind == "phrase" else "Close in meaning")
+    return Reason(kind, _PLAIN_REASONS[kind])
 
 
 def _category_reason(classifier: Classifier | str, probabilities: np.ndarray | None, own: list[str]) -> Reason:

@@ -74,7 +74,7 @@ class NameIndex:
             rows, kinds = rows[kinds != Match.TYPO], kinds[kinds != Match.TYPO]
         # A part says more the more of the name it covers, and the fewer names have it.
         covered = np.minimum(length / self.keys.lengths(rows), 1)
-        partial = (0.6 + 0.4 * covered) / np.sqrt(max(1.0, len(rows) / 5))
+        partial = (0.6 + 0.4 * covered) / max(1.0, len(rows) / 5) ** 0.7
         strengths = weight * self.weights[rows] * STRENGTHS[kinds]
         strengths *= np.where((kinds == Match.WHOLE) | (kinds == Match.TYPO), 1, partial)
         np.maximum.at(found.strengths, self.owners[rows], strengths)

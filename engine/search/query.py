@@ -12,9 +12,10 @@ from ..topics.model import Grain
 
 LONGEST_REPAIRED = 8
 """In words. A longer query has enough to go on, and was not typed into a search box letter by letter."""
-COMPLETION_LEAD = 20
-"""A known last word is still taken as unfinished if this many times more services hold a longer one."""
 RARE = 3
+REPAIR_LEAD = 20
+"""A word that fewer than RARE services hold is still repaired if this many times more hold the other."""
+SHORT_WORD = 4
 
 # Punkt would be more exact, but takes a second to import, and only the grain depends on this.
 _SENTENCE_END = re.compile(r"(?<=[^\W_A-Z]{2}[.!?])\s+(?=[^\Wa-z])|(?<=[A-Z]{2}[.!?])\s+(?=[A-Z])|\n|(?<=[。！？])")
@@ -30,6 +31,8 @@ class Query:
     """The tokens that it does not have."""
     repairs: dict[str, str] = field(default_factory=dict)
     """What half-typed and mistyped tokens were taken for."""
+    may_be_mistyped: bool = False
+    """False if every word is an ordinary one, which means itself: "send SMS" is no slip for the name "Send MMS"."""
 
     @classmethod
     def of(cls, model: Model, typed: str, repair: bool = True) -> "Query":
@@ -54,11 +57,15 @@ class Query:
         if number is not None:
             self.sentences[-1].append(number)
         meant = search.spelling.repair(token, unfinished, holders) if repair and held < RARE else None
-        if meant and meant[1] != number and holders[meant[1]] > COMPLETION_LEAD * held:
+        if meant and meant[1] != number and holders[meant[1]] > REPAIR_LEAD * held:
             self.sentences[-1].append(meant[1])
             self.repairs[token] = meant[0]
+            if meant[0].startswith(token):
+                held = holders[meant[1]]
         elif number is None:
             self.strange.append(token)
+        if held < RARE and not self.may_be_mistyped:
+            self.may_be_mistyped = len(token) > SHORT_WORD or not text.is_english(token)
 
     @cached_property
     def words(self) -> np.ndarray:

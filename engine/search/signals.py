@@ -6,19 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 from numba import njit
 
-from .. import text
-from ..arrays import row_columns, sum_rows, top_k
+from ..arrays import sum_rows, top_k
 from .categories import Classifier
-from .names import NameMatches
-from .query import RARE, Query
+from .query import Query
 
 CATEGORIES_FOLLOWED = 12
 NEARNESS = {"keywords": 1.0, "phrase": 1.0, "meaning": 2.0, "topics": 0.3}
 VOTERS = 20
 VOTE_SHARPNESS = 5.0
+LEAST_COVERAGE = 0.6
 SHORTEST_QUOTE = 3
 FULL_QUOTE = 7
-LONGEST_NAME = 200
+LONGEST_NAME = 300
+WELL_USED = 20
 
 
 @dataclass
@@ -33,16 +33,18 @@ class Signals:
     def of(cls, query: Query) -> "Signals":
         model, signals = query.model, cls({})
         if len(query.typed) <= LONGEST_NAME:
-            names = match_names(query)
+            names = model.search.names.match(query.typed, model.catalogue.services, typos=query.may_be_mistyped)
             signals.values["name"], signals.name_kinds = names.strengths, names.kinds
         if len(query.words):
             keywords = model.search.bm25.scores(query.words)
             signals.values["keywords"] = keywords / max(keywords.max(initial=0), 1e-9)
-            signals.values["phrase"] = quotes(query)
+            coverage = model.search.bm25.coverage(query.words)
+            signals.values["coverage"] = completeness(query, coverage)
+            signals.values["phrase"] = quotes(query, np.flatnonzero(coverage > 0.999))
         if query.is_language:
             signals._add_meaning(query)
         uses = np.log1p(model.catalogue.use_counts)
-        signals.values["popularity"] = uses / max(uses.max(initial=0), np.log(20))
+        signals.values["popularity"] = uses / max(uses.max(initial=0), np.log1p(WELL_USED, dtype=np.float32))
         return signals
 
     def _add_meaning(self, query: Query) -> None:
@@ -71,26 +73,20 @@ class Signals:
         return first
 
 
-def match_names(query: Query) -> NameMatches:
-    model = query.model
-    tokens = text.tokens(query.typed)
-    word = model.corpus.vocabulary.numbers.get(text.lemma(tokens[0])) if len(tokens) == 1 else None
-    # One ordinary word means itself: "team" is no slip for "Tram".
-    ordinary = len(tokens) == 1 and (
-        (word is not None and model.search.bm25.holders[word] >= RARE)
-        or (len(tokens[0]) <= 4 and text.is_english(tokens[0]))
-    )
-    return model.search.names.match(query.typed, model.catalogue.services, typos=not ordinary)
+def completeness(query: Query, coverage: np.ndarray) -> np.ndarray:
+    """For holding nearly all of the query's words. It says less the more services do."""
+    strengths = coverage * (len(query.words) / (len(query.words) + len(query.strange)))
+    strengths *= strengths > LEAST_COVERAGE
+    for _ in range(3):  # The eighth power.
+        strengths *= strengths
+    return strengths / np.sqrt(max(strengths.sum(), np.float32(1)))
 
 
-def quotes(query: Query) -> np.ndarray:
-    """For the services that hold all the query's words in a row. A whole passage counts most."""
+def quotes(query: Query, holders: np.ndarray) -> np.ndarray:
+    """For those of the services with all the query's words that have them in a row. A whole passage counts most."""
     search, words = query.model.search, query.words
     strengths = np.zeros(len(search.passages.words), np.float32)
     if len(words) >= 2 and not query.strange:
-        rarest = words[np.argmin(search.bm25.holders[words])]
-        operations = row_columns(search.bm25.operations_by_word, rarest)
-        holders = np.union1d(row_columns(search.bm25.by_word, rarest), search.bm25.operation_owners[operations])
         texts = search.passages.words
         _find_quotes(words, holders, texts.tokens, texts.sentence_starts, texts.document_starts, strengths)
     return strengths

@@ -9,6 +9,8 @@ from ..corpus import digest
 from .lexicon import Lexicon, Match
 
 SHORTEST_CORRECTED = 5
+COMPLETION_ODDS = 4
+COMMON = 30
 
 
 @dataclass
@@ -34,10 +36,14 @@ class Spelling:
     def repair(self, token: str, unfinished: bool, holders: np.ndarray) -> tuple[str, int] | None:
         """The token that was probably meant, and its word. `holders` counts the services that hold each word."""
         rows, matches = self.tokens.find(token, parts=False)
-        # A real word is no typo, however close it is to another, and people rarely get the first letter wrong.
-        correctable = len(token) >= SHORTEST_CORRECTED and token.isalpha() and not text.is_english(token)
-        typos = (matches == Match.TYPO) & (self.tokens.characters[self.tokens.starts[rows]] == ord(token[0]))
-        likelihood = holders[self.words[rows]] * (4 * unfinished * (matches == Match.BEGINNING) + correctable * typos)
+        held = holders[self.words[rows]]
+        likelihood = held * (matches == Match.BEGINNING) * COMPLETION_ODDS * unfinished
+        if len(token) >= SHORTEST_CORRECTED and token.isalpha():
+            # People rarely get the first letter wrong, and a dictionary word is mostly meant as it stands.
+            typos = (matches == Match.TYPO) & (self.tokens.characters[self.tokens.starts[rows]] == ord(token[0]))
+            if text.is_english(token):
+                typos &= (held >= COMMON) & (len(token) > SHORTEST_CORRECTED)
+            likelihood += held * typos
         if not likelihood.any():
             return None
         best = rows[np.argmax(likelihood / self.tokens.lengths(rows))]
