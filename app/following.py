@@ -4,23 +4,28 @@ It compares revisions and keeps no list of writes. So a burst costs one or two r
 wherever it came from, and whatever happened to the process that made it.
 """
 
+import gc
 import logging
 import os
 import select
-import subprocess
-import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
+import psutil
+
+from ..engine.model import index
 from ..registry.errors import ApiloomError
-from .background import join_server, spawn
+from .background import end_with, is_alive
 from .serving import ServedWorkspace
-from .settings import Settings
+from .training import refresh, take_snapshot, workbench
 from .workspace import Workspace
 
 POLL_SECONDS = 0.25
 """How soon a write is noticed that no worker of this server made."""
 RETRY_SECONDS = 1.0
+MAX_REHEARSED_SERVICES = 2000
+"""With more, a rehearsal would hold up an early write for longer than it saves."""
 
 log = logging.getLogger("apiloom")
 
@@ -32,14 +37,27 @@ class Follower:
         self._workspace = workspace
         self._bell, self._bell_pull = os.pipe()
         os.set_blocking(self._bell_pull, False)
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: psutil.Process | None = None
 
-    def keep_running(self) -> None:
-        """Only its first run starts the private Neo4j: one that is stopped later was stopped on purpose."""
-        if self._process is None or self._process.poll() is not None:
-            arguments = () if self._process else ("start-neo4j",)
-            workspace = self._workspace
-            self._process = spawn("following", workspace.settings, workspace.server_pid, *arguments, stdin=self._bell)
+    def keep_running(self, after_fork: Callable[[], None]) -> None:
+        """It is forked from the warm server, so it is ready for the first write as soon as the workers are."""
+        if self._process and is_alive(self._process):
+            return
+        if pid := os.fork():
+            self._process = psutil.Process(pid)
+            return
+        try:
+            after_fork()
+            os.setpgid(0, 0)  # Ctrl-C is for the server, which then ends this process.
+            end_with(self._workspace.server_pid)
+            gc.set_threshold(200_000)  # A refresh makes many objects and hardly any cycles.
+            _prepare(self._workspace, first_run=self._process is None)
+            _follow(self._workspace, self._bell)
+        except Exception:
+            log.exception("Live edits have stopped, and will be started again")
+            time.sleep(RETRY_SECONDS)
+        finally:
+            os._exit(1)
 
     def wake(self) -> None:
         with suppress(BlockingIOError):  # A full pipe rings already.
@@ -47,65 +65,49 @@ class Follower:
 
     def stop(self) -> None:
         if self._process:
-            self._process.terminate()
-            self._process.wait()
+            with suppress(psutil.NoSuchProcess):
+                self._process.kill()  # Publishing is all or nothing, and the next server catches up.
+                self._process.wait()
 
 
-def catch_up(workspace: Workspace) -> None:
-    from .training import refresh
+def _prepare(workspace: Workspace, first_run: bool) -> None:
+    """Only the first run starts the private Neo4j: one that is stopped later was stopped on purpose."""
+    if not first_run:
+        return
+    if not workspace.settings.neo4j_uri:
+        try:
+            workspace.server.start(log.warning)
+        except ApiloomError as error:
+            log.warning("%s", error)
+    with suppress(ApiloomError):
+        model = workspace.models.current().model
+        if len(model.catalogue.services) <= MAX_REHEARSED_SERVICES:
+            # Has Neo4j plan the queries, and numba load the kernels, that the first write would wait for.
+            index(model.parameters, take_snapshot(workspace, model.parameters.mix), workbench(workspace), model)
 
+
+def _follow(workspace: Workspace, bell: int) -> None:
+    last_problem = ""
+    while True:
+        try:
+            _catch_up(workspace)
+        except Exception as error:
+            if str(error) != last_problem:
+                log.warning("Live edits are paused: %s", error, exc_info=not isinstance(error, ApiloomError))
+            last_problem = str(error)
+        else:
+            if last_problem:
+                log.warning("Live edits have resumed.")
+            last_problem = ""
+        if select.select([bell], [], [], RETRY_SECONDS if last_problem else POLL_SECONDS)[0]:
+            os.read(bell, 1 << 16)
+
+
+def _catch_up(workspace: Workspace) -> None:
     state = workspace.graph.claim()
     if workspace.models.exists():
         manifest = workspace.models.current().manifest
         behind = manifest.revision != state["revision"] or workspace.models.is_outdated()
         if behind and manifest.graph_id == state["id"]:
             refresh(workspace)
-
-
-def _rehearse(workspace: Workspace) -> None:
-    """Load all that a refresh needs, so that the first write is as quick as the others."""
-    from ..engine.model import index
-    from .training import take_snapshot, workbench
-
-    model = workspace.models.current().model
-    snapshot = take_snapshot(workspace, model.parameters.mix)
-    if snapshot.services:
-        snapshot.services[0].description += " A rehearsal. It is not published."
-    index(model.parameters, snapshot, workbench(workspace), earlier=model)
-
-
-def _follow(workspace: Workspace) -> None:
-    bell, last_problem = sys.stdin.fileno(), ""
-    while True:
-        try:
-            catch_up(workspace)
-        except Exception as error:
-            if str(error) != last_problem:
-                log.warning("Live edits are paused: %s", error, exc_info=not isinstance(error, ApiloomError))
-            last_problem = str(error)
-            time.sleep(RETRY_SECONDS)
-            continue
-        if last_problem:
-            log.warning("Live edits have resumed.")
-        last_problem = ""
-        if select.select([bell], [], [], POLL_SECONDS)[0] and not os.read(bell, 1 << 16):
-            return
-
-
-def _main(start_neo4j: bool) -> None:
-    from threadpoolctl import threadpool_limits
-
-    workspace = ServedWorkspace(Settings.from_environment())
-    if start_neo4j and not workspace.settings.neo4j_uri:
-        try:
-            workspace.server.start(log.warning)
-        except ApiloomError as error:
-            log.warning("%s", error)
-    with suppress(ApiloomError):
-        _rehearse(workspace)
-    with threadpool_limits(1):
-        _follow(workspace)
-
-
-if __name__ == "__main__":
-    _main(start_neo4j=bool(join_server()))
+            gc.collect()  # The last model's files stay mapped until it is collected.

@@ -9,9 +9,8 @@ from contextlib import suppress
 
 from ..graph.connection import Graph
 from ..registry.errors import ApiloomError, Unavailable
-from .recommending import RecommendRequest, recommend
-from .searching import ClassifyRequest, SearchRequest, classify, search
 from .settings import Settings
+from .warming import answer_samples
 from .workspace import Workspace
 
 PROBE_SECONDS = 1.0
@@ -20,7 +19,6 @@ SILENCE_SECONDS = 5.0
 STARTUP_SECONDS = 30.0
 """For this long after the server starts, requests wait for the private Neo4j that is starting beside it."""
 MODEL_POLL_SECONDS = 0.1
-_SAMPLE = "Send a message with a map. Store payments."
 
 log = logging.getLogger("apiloom")
 
@@ -35,6 +33,7 @@ class ServedWorkspace(Workspace):
         self._connecting = threading.Lock()
         self._probing_since: float | None = None
         self._has_answered = threading.Event()
+        self._started = time.monotonic()
         self._patient_until = 0.0
         self._warm_folder: str | None = None
 
@@ -50,36 +49,25 @@ class ServedWorkspace(Workspace):
         since = self._probing_since
         return since is not None and time.monotonic() > since + SILENCE_SECONDS
 
-    def expect_private_neo4j(self) -> None:
-        if not self.settings.neo4j_uri:
-            self._patient_until = time.monotonic() + STARTUP_SECONDS
-
     def keep_watch(self) -> None:
         """Follow the model and Neo4j in the background. Threads do not survive a fork, so each worker calls this."""
+        if not self.settings.neo4j_uri:
+            self._patient_until = self._started + STARTUP_SECONDS
         for check, seconds in ((self._probe, PROBE_SECONDS), (self.warm_up, MODEL_POLL_SECONDS)):
             threading.Thread(target=_repeat, args=(check, seconds), daemon=True).start()
 
     def warm_up(self) -> None:
-        """Open the newest model, and answer once with it, so that no caller pays for kernels, encoder or indexes."""
+        """Open the newest model and answer with it, before any caller has to."""
         with suppress(ApiloomError):
             published = self.models.current()
             if published.folder != self._warm_folder:
                 self._warm_folder = published.folder
-                catalogue = published.model.catalogue
-                text = catalogue.service(0).get("description", "")[:200] if len(catalogue.services) else ""
-                self._answer_samples(f"{_SAMPLE} {text}", catalogue.services.ids[:1])
+                answer_samples(self)
 
     def close(self) -> None:
         if self._graph:
             self._graph.close()
             self._graph = None
-
-    def _answer_samples(self, text: str, services: list[str]) -> None:
-        for more in ({}, {"services": services, "stack": True}, {"method": "isrec"}):
-            recommend(self, RecommendRequest.parse({"description": text, **more}))
-        for query in (text, "mesage", "payment gateway"):  # A paragraph, a typo and a phrase take different paths.
-            search(self, SearchRequest.parse({"query": query}))
-        classify(self, ClassifyRequest.parse({"description": text}))
 
     def _connect(self) -> Graph:
         settings = self.settings

@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 import subprocess
+import sys
 import threading
 import time
 from datetime import UTC, datetime
@@ -15,7 +16,7 @@ from typing import Any
 from filelock import Timeout
 
 from ..registry.errors import ApiloomError, Conflict, NotFound
-from .background import join_server, spawn
+from .background import end_with
 from .settings import Settings
 from .workspace import Workspace
 
@@ -30,7 +31,7 @@ def start_training(workspace: Workspace, server_pid: int) -> dict[str, Any]:
     with workspace.lock("tasks"):
         _refuse_if_training(workspace)
         folder.mkdir(exist_ok=True)
-        task = {
+        task: dict[str, Any] = {
             "id": f"{time.time_ns() // 1_000_000:011x}{secrets.token_hex(2)}",  # They sort by age.
             "kind": "train",
             "status": "running",
@@ -45,9 +46,7 @@ def start_training(workspace: Workspace, server_pid: int) -> dict[str, Any]:
         with (folder / f"{task['id']}.lock").open("w") as alive:
             fcntl.flock(alive, fcntl.LOCK_EX)
             _save(folder, task)
-            options = {"pass_fds": [alive.fileno()], "stdin": subprocess.DEVNULL}
-            process = spawn("tasks", workspace.settings, server_pid, str(task["id"]), **options)
-        threading.Thread(target=process.wait, daemon=True).start()
+            _spawn(workspace.settings, server_pid, task["id"], alive.fileno())
         for id in _ids(workspace)[KEPT_TASKS:]:
             for file in folder.glob(f"{id}.*"):
                 file.unlink()
@@ -79,6 +78,14 @@ def _refuse_if_training(workspace: Workspace) -> None:
             pass
     except Timeout:
         raise Conflict("`apiloom train` is running in this home. Wait for it to end.") from None
+
+
+def _spawn(settings: Settings, server_pid: int, id: str, lock: int) -> None:
+    """In a process group of its own: Ctrl-C is for the server. -P keeps the current folder out of the import path."""
+    command = [sys.executable, "-P", "-m", __name__, str(server_pid), id]
+    environment = settings.environment()
+    process = subprocess.Popen(command, stdin=subprocess.DEVNULL, env=environment, pass_fds=[lock], process_group=0)
+    threading.Thread(target=process.wait, daemon=True).start()
 
 
 def _folder(workspace: Workspace) -> Path:
@@ -135,4 +142,5 @@ def _run(id: str) -> None:
 
 
 if __name__ == "__main__":
-    _run(*join_server())
+    end_with(int(sys.argv[1]))
+    _run(sys.argv[2])

@@ -6,6 +6,7 @@ The clients run on the same cores as the server. Each request is a different one
 import asyncio
 import http.client
 import json
+import os
 import random
 import secrets
 import statistics
@@ -133,18 +134,6 @@ def edit_seconds(port: int, edits: int) -> list[float]:
     return times
 
 
-def wait_until_idle(server: psutil.Process) -> None:
-    """The process that takes in edits warms up for a few seconds after the server is ready."""
-
-    def busy_seconds() -> float:
-        return sum(sum(child.cpu_times()[:2]) for child in server.children())
-
-    before = -1.0
-    while busy_seconds() - before > 0.1:
-        before = busy_seconds()
-        time.sleep(2)
-
-
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--seconds", type=float, default=10, help="How long each load lasts.")
@@ -156,7 +145,6 @@ def main() -> None:
         catalogue, generator = workspace.models.current().model.catalogue, random.Random(0)
         asked = {"recommend": recommendations(catalogue, generator), "search": searches(catalogue, generator)}
         with serving(workspace, chosen.workers) as (port, server, ready):
-            wait_until_idle(server)
             rows = [
                 asyncio.run(load(port, f"/api/v1/{route}", part, connections, chosen.seconds))
                 for route, bodies in asked.items()
@@ -164,9 +152,10 @@ def main() -> None:
             ]
             edits = edit_seconds(port, 3)
             own = {child: child.memory_full_info().uss / 2**20 for child in server.children()}
-            worker = max(megabytes for child, megabytes in own.items() if "serve" in child.cmdline())
+            # The process that takes in edits leads a process group of its own.
+            follower = next(own.pop(child) for child in list(own) if os.getpgid(child.pid) == child.pid)
     print_table(rows)
-    print(f"Ready in {ready:.1f} s. A worker's own memory is at most {worker:.0f} MB.")
+    print(f"Ready in {ready:.1f} s. Unshared memory: {max(own.values()):.0f} MB a worker, {follower:.0f} MB for edits.")
     print(f"An edit shows in {statistics.median(edits):.1f} s at the median, and {max(edits):.1f} s at worst.")
 
 

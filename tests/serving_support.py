@@ -1,7 +1,7 @@
 """The real `apiloom serve` in a subprocess, on a free port of this machine."""
 
+import os
 import re
-import signal
 import subprocess
 import sys
 import tempfile
@@ -31,8 +31,12 @@ class Server:
         with open(self._log) as log:
             return log.read()
 
-    def children(self, module):
-        return [child for child in psutil.Process(self.process.pid).children(True) if module in command_of(child)]
+    def follower(self):
+        (only,) = (child for child in psutil.Process(self.process.pid).children() if os.getpgid(child.pid) == child.pid)
+        return only
+
+    def trainings(self):
+        return [c for c in psutil.Process(self.process.pid).children(True) if "apiloom.app.tasks" in command_of(c)]
 
     def request(self, method, path, **options):
         """Each on a new connection, so that they spread over the workers."""
@@ -46,10 +50,6 @@ class Server:
 
     def write(self, method, path, body=None):
         return self.request(method, f"/api/v1{path}", json=body, headers=ADMIN)
-
-    def stop(self):
-        self.process.send_signal(signal.SIGTERM)
-        return self.process.wait(60)
 
 
 def command_of(process):

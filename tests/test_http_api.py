@@ -169,8 +169,7 @@ def test_a_burst_of_writes_all_arrives(server):
 
 
 def test_a_write_from_elsewhere_arrives_even_if_the_follower_was_killed(server, home):
-    (follower,) = server.children("apiloom.app.following")
-    follower.kill()
+    server.follower().kill()
     put_record(home, "service", "lighthouse", {"description": "Foghorn schedules."})
     home.models.mark_current()  # Another host leaves no mark in this home.
     everywhere(lambda: found(server, "foghorn")[:1] == ["lighthouse"])
@@ -197,7 +196,7 @@ def test_training_swaps_the_model_under_load_and_keeps_writes(server):
 def test_a_killed_training_is_reported_and_blocks_nothing(server):
     for _ in range(2):
         location = server.write("POST", "/train").headers["Location"]
-        eventually(lambda: server.children("apiloom.app.tasks"))[0].kill()
+        eventually(server.trainings)[0].kill()
         eventually(lambda: server.request("GET", location).json()["status"] == "failed")  # noqa: B023
     assert "interrupted" in server.get("/tasks").json()["results"][0]["error"]["message"]
     assert server.get("/tasks/nothing").status_code == 404
@@ -245,7 +244,7 @@ def test_schemathesis_finds_no_failure_or_mismatch(server, tmp_path):
 
 def test_a_stop_finishes_the_requests_in_hand_and_leaves_no_process(server, home):
     assert server.write("POST", "/train").status_code == 202
-    processes = server.children("apiloom.app.tasks") + server.children("apiloom.app.following")
+    processes = [*eventually(server.trainings), server.follower()]
     with ThreadPoolExecutor(1) as pool:
         with home.graph.locked():
             waiting = pool.submit(server.write, "PUT", "/services/last", {})

@@ -18,8 +18,8 @@ INTRODUCTION = f"""Describe what you want to build; apiloom names the services t
 
 Writes need the admin key. Reads need a key only if the server has a read key. Both go in `Authorization: Bearer KEY`.
 
-A body may have {MAX_BODY_BYTES:,} bytes, a description or query {MAX_TEXT_LENGTH:,} characters, and a list of names in
-a question {MAX_NAMES} entries. `limit` is at most {MAX_LIMIT} unless its route says otherwise."""
+A body may have {MAX_BODY_BYTES:,} bytes, a description or query {MAX_TEXT_LENGTH:,} characters, and a list of names \
+in a question {MAX_NAMES} entries. `limit` is at most {MAX_LIMIT} unless its route says otherwise."""
 TAGS = {
     "Ask": "Answered by the model.",
     "Services": "What systems are built from.",
@@ -65,7 +65,7 @@ def swagger_file(name: str) -> Response:
 @cache
 def document() -> dict[str, Any]:
     bodies = {operation.takes for operation in OPERATIONS if operation.takes and operation.method != "GET"}
-    models = {ErrorBody, Health, *bodies, *(operation.returns for operation in OPERATIONS)}
+    models: set[type[BaseModel]] = {ErrorBody, Health, *bodies, *(operation.returns for operation in OPERATIONS)}
     _, definitions = models_json_schema([(model, "validation") for model in models], ref_template=_REFERENCE)
     schemas = definitions["$defs"]
     for model in bodies:

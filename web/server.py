@@ -55,6 +55,7 @@ def reserve_address(settings: Settings, options: ServerOptions) -> socket.socket
 def run(settings: Settings, options: ServerOptions, listener: socket.socket) -> None:
     """Returns after a stop signal. All is loaded before the workers are forked, so they share it."""
     _configure_logging(options.access_log)
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Or ONNX Runtime starts a thread, and its forks abort as they exit.
     workspace = ServedWorkspace(settings)
     keys, follower = Keys.of(workspace), Follower(workspace)
     with _shared_metrics():
@@ -62,7 +63,6 @@ def run(settings: Settings, options: ServerOptions, listener: socket.socket) -> 
 
         app = create_app(Site(workspace, keys, Hosts.of(options.host, settings.allowed_hosts), follower.wake))
         workspace.warm_up()
-        workspace.expect_private_neo4j()
         threadpool_limits(1)  # Requests side by side use the cores better than threads within one.
         gc.freeze()  # The collector would otherwise touch, and so copy, the pages that the workers share.
         greeting = _greeting(workspace, keys, options.host, listener.getsockname()[1])

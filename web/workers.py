@@ -1,6 +1,7 @@
 """The worker processes: gunicorn, set up in code."""
 
 import json
+import signal
 import socket
 from collections.abc import Callable
 from contextlib import suppress
@@ -72,6 +73,13 @@ def run_gunicorn(
     class Supervisor(Arbiter):
         def manage_workers(self) -> None:
             super().manage_workers()
-            follower.keep_running()
+            follower.keep_running(after_fork=self.let_go)
+
+        def let_go(self) -> None:
+            """In a forked process that is no worker."""
+            for number in (*self.SIGNALS, signal.SIGCHLD):
+                signal.signal(number, signal.SIG_DFL)
+            for listening in self.LISTENERS:
+                listening.close()
 
     Supervisor(Application()).run()

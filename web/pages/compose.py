@@ -56,7 +56,7 @@ def page() -> tuple[str, int]:
             _known(catalogue.services, "without", notes),
             _known(catalogue.categories, "category", notes),
         )
-        view = _advice(plan) if plan.text else {"examples": _examples(catalogue), "notes": []}
+        view: dict[str, Any] = _advice(plan) if plan.text else {"examples": _examples(catalogue), "notes": []}
         view["notes"] = list(dict.fromkeys([*notes, *view["notes"]]))
         for field in ("picked", "dismissed"):
             view[field] = [catalogue.service(catalogue.services.rows[id]) for id in getattr(plan, field)]
