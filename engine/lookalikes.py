@@ -14,6 +14,7 @@ from .pathsim import PathSim
 from .ranking import Hit, Reason
 
 MIDDLES_NAMED = 3
+MAX_PAIRS = 25_000_000  # Fewer than training allows: these are counted within a request.
 
 
 @dataclass
@@ -27,7 +28,7 @@ class Lookalikes:
 
     @classmethod
     def along(cls, path: MetaPath, catalogue: Catalogue) -> "Lookalikes":
-        halves = compact(path.join([_links(catalogue, start, end) for start, end in pairwise(path.half)]))
+        halves = compact(path.join([_links(catalogue, start, end) for start, end in pairwise(path.half)], MAX_PAIRS))
         popularity = catalogue.use_counts if path.labels[0] == "Service" else np.zeros(halves.shape[0])
         return cls(halves, PathSim.of(halves), names_of(catalogue, path.half[-1]), popularity)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -63,14 +63,14 @@ class MetaPath:
         """The labels from one end to the middle."""
         return self.labels[: len(self.labels) // 2 + 1]
 
-    def join(self, legs: Sequence["csr_array"]) -> "csr_array":
+    def join(self, legs: Sequence["csr_array"], most: int = MAX_COUNTS) -> "csr_array":
         """The path counts along several legs in a row, from the counts along each."""
-        return reduce(self._product, legs)
+        return reduce(partial(self._product, most), legs)
 
-    def _product(self, first: "csr_array", second: "csr_array") -> "csr_array":
+    def _product(self, most: int, first: "csr_array", second: "csr_array") -> "csr_array":
         walks = int((second.indptr[1:] - second.indptr[:-1])[first.indices].sum(dtype="int64"))
-        if min(walks, first.shape[0] * second.shape[1]) > MAX_COUNTS:
-            limit = f"Half of {self.pattern} may join over {MAX_COUNTS:,} pairs of nodes in this registry."
+        if min(walks, first.shape[0] * second.shape[1]) > most:
+            limit = f"Half of {self.pattern} may join over {most:,} pairs of nodes in this registry."
             raise InvalidInput(f"{limit} Choose a shorter path.", "path")
         return first @ second
 

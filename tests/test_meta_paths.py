@@ -7,8 +7,8 @@ from support import SHOP_RECORDS, import_dicts, query, service, system
 
 from apiloom.app.similar import similar
 from apiloom.app.training import take_snapshot, train
+from apiloom.engine import lookalikes
 from apiloom.engine.options import Options
-from apiloom.registry import metapaths
 from apiloom.registry.errors import InvalidInput, UnknownName
 from apiloom.registry.metapaths import MetaPath
 
@@ -113,6 +113,6 @@ def test_a_bad_path_is_refused_with_its_cause(text, cause):
 
 
 def test_a_path_that_joins_too_many_pairs_is_refused(trained, monkeypatch):
-    monkeypatch.setattr(metapaths, "MAX_COUNTS", 5)
+    monkeypatch.setattr(lookalikes, "MAX_PAIRS", 5)
     with pytest.raises(InvalidInput, match="shorter path"):
-        take_snapshot(trained, ["system-category-service-category-system"])
+        similar(trained, "kiosk", "system-category-service-category-system")

@@ -1,6 +1,7 @@
 """cypher, similar, status and browser."""
 
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -123,11 +124,16 @@ def browser(
             password = f"the password in {page.password_file}" if page.password_file else "your Neo4j password"
             print(f"Neo4j Browser: {page.url}\nLog in as {page.user} with {password}")
         sys.stdout.flush()
-        if open_page:
+        if open_page and _has_screen():
             webbrowser.open(page.url)
         if page.served_here:
             print("Serving Browser until Ctrl-C.", file=sys.stderr)
             threading.Event().wait()
+
+
+def _has_screen() -> bool:
+    """Without one, Python would start a text browser, in which Neo4j Browser cannot run."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
 
 
 def _own_text(query: str) -> str | None:
