@@ -61,6 +61,7 @@ def _find(name: str, files: Sequence[str]) -> Path:
 
 class Encoder:
     def __init__(self, files: EncoderFiles) -> None:
+        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Its uploader starts on import.
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 

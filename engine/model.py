@@ -21,7 +21,7 @@ from .search.index import SearchIndex, index_services
 from .sentence_vectors import SentenceVectors
 from .similarities import Ingredients, builder, needs_lda, needs_swtm
 from .topics.model import TopicModel
-from .topics.training import RECIPES, learn_topics
+from .topics.training import learn_topics_as_set
 from .topics.vectors import TopicVectors
 from .word_vectors import learn_word_vectors
 from .workbench import Workbench
@@ -141,8 +141,7 @@ def _find_encoder(name: str, notes: list[str]) -> EncoderFiles | None:
 def _learn_topics(corpus: Corpus, options: Options, wanted: bool) -> TopicModel:
     """If they are not wanted they are learned from no text, which gives every text a zero vector."""
     documents = corpus.services + corpus.systems if wanted else corpus.services.take(no_rows())
-    recipe = RECIPES[options.topic_recipe]
-    return learn_topics(documents, corpus.vocabulary, options.topics, options.topic_context, recipe, options.seed)
+    return learn_topics_as_set(documents, corpus.vocabulary, options)
 
 
 def _learn_lda(corpus: Corpus, options: Options, progress: Progress) -> Lda:

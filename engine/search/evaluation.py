@@ -1,7 +1,7 @@
 """Scoring search and classification on held-out services, and search also on finding one known service."""
 
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,8 +12,10 @@ from ...registry.records import Service, name_key
 from ...registry.snapshot import Snapshot
 from .. import text
 from ..corpus import record_text
-from ..model import Model
+from ..model import Model, fit, index
+from ..options import Options
 from ..splits import HELD_OUT
+from ..workbench import Workbench
 from .categories import Classifier
 from .methods import Method
 from .query import Query
@@ -51,6 +53,12 @@ def without(snapshot: Snapshot, held_out: Sequence[Service]) -> Snapshot:
     return replace(snapshot, services=services, systems=systems, half_paths={})
 
 
+def train_for_search(snapshot: Snapshot, options: Options, bench: Workbench) -> Model:
+    """With the least work on recommendation, which search does not read."""
+    least = options.model_copy(update={"similarities": ("p2-tf",), "meta_paths": (), "clusters": 0, "search": True})
+    return index(fit(snapshot, least, bench), snapshot, bench)
+
+
 def category_cases(held_out: Sequence[Service], seed: int) -> dict[str, list[Case]]:
     """By grain: one random sentence of each service, and its whole description. Neither includes its name field."""
     random = np.random.default_rng(seed)
@@ -70,12 +78,19 @@ def known_item_cases(services: Sequence[Service], seed: int, count: int = 1000) 
         "prefix": [Case(s.name[: max(3, round(0.6 * len(s.name)))].strip(), s.id) for s in sample],
         "typo": [Case(mistype(service.name, random), service.id) for service in sample],
         "own sentence": [Case(random_sentence(service, random), service.id) for service in described],
+        "three words": [Case(words, s.id) for s in described if (words := some_words(s, 3, random))],
     }
 
 
 def random_sentence(service: Service, random: np.random.Generator) -> str:
     sentences = text.sentences(text.plain(service.description))
     return sentences[random.integers(len(sentences))]
+
+
+def some_words(service: Service, count: int, random: np.random.Generator) -> str:
+    """Of one sentence and in any order, as someone might half remember it."""
+    words = [word for word in random_sentence(service, random).split() if text.words(word)]
+    return " ".join(random.permutation(words)[:count])
 
 
 def mistype(name: str, random: np.random.Generator) -> str:
@@ -97,17 +112,29 @@ def finder(model: Model, method: Method) -> Finder:
     return lambda typed: [hit.row for hit in method(Query.of(model, typed), everything, DEPTH).hits]
 
 
-def score_categories(cases: Sequence[Case], find: Finder, services: Sequence[Service]) -> dict[str, Any]:
-    """A hit is right if its primary category is the query's."""
+def score_search(
+    finders: Mapping[str, Finder], services: Sequence[Service], held_out: Sequence[Service], seed: int
+) -> list[dict[str, Any]]:
+    """A hit is right if its primary category is that of the held-out service whose text is the query."""
     primary = [name_key(service.categories[0]) if service.categories else None for service in services]
-    right = [[primary[row] == name_key(case.wanted) for row in find(case.query)] for case in cases]
-    precision = {f"P@{n}": _mean([sum(marks[:n]) / n for marks in right]) for n in (1, DEPTH)}
-    return {"cases": len(cases), **precision}
+    rows = []
+    for grain, cases in category_cases(held_out, seed).items():
+        for method, find in finders.items() if cases else ():
+            right = [[primary[row] == name_key(case.wanted) for row in find(case.query)] for case in cases]
+            precision = {f"P@{n}": _mean([sum(marks[:n]) / n for marks in right]) for n in (1, DEPTH)}
+            rows.append({"query": grain, "method": method, "cases": len(cases), **precision})
+    return rows
 
 
-def score_known_items(cases: Sequence[Case], find: Finder, services: Sequence[Service]) -> dict[str, Any]:
-    found = [[services[row].id == case.wanted for row in find(case.query)] for case in cases]
-    return {"cases": len(cases), **{f"top-{n}": _mean([any(marks[:n]) for marks in found]) for n in (1, 3, DEPTH)}}
+def score_known_items(finders: Mapping[str, Finder], services: Sequence[Service], seed: int) -> list[dict[str, Any]]:
+    """How often the one service that a query was made from is among the first hits."""
+    rows = []
+    for kind, cases in known_item_cases(services, seed).items():
+        for method, find in finders.items() if cases else ():
+            found = [[services[row].id == case.wanted for row in find(case.query)] for case in cases]
+            shares = {f"top-{n}": _mean([any(marks[:n]) for marks in found]) for n in (1, 3, DEPTH)}
+            rows.append({"query": kind, "method": method, "cases": len(cases), **shares})
+    return rows
 
 
 def score_classifier(model: Model, held_out: Sequence[Service]) -> list[dict[str, Any]]:

@@ -1,6 +1,6 @@
 """Texts as bi-SWTM reads them: each sentence is its distinct modelled words, with their counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numba import njit
@@ -47,6 +47,12 @@ def each_sentence(documents: Documents) -> Documents:
     """Every sentence as a document of its own."""
     count = len(documents.sentence_starts) - 1
     return Documents(documents.tokens, documents.sentence_starts, np.arange(count + 1), np.zeros(count, np.int64))
+
+
+def only_tokens(documents: Documents, kept: np.ndarray) -> Documents:
+    """Every sentence keeps its number, even if it is left empty."""
+    before = np.concatenate(([0], np.cumsum(kept)))
+    return replace(documents, tokens=documents.tokens[kept], sentence_starts=before[documents.sentence_starts])
 
 
 @njit(nogil=True, cache=True)

@@ -8,11 +8,13 @@ import numpy as np
 
 from ..corpus import Documents, Vocabulary
 from ..lda import GibbsSampler
+from ..options import Options
 from .inference import Posterior, expect
 from .model import TopicModel
-from .sentences import Sentences
+from .sentences import Sentences, only_tokens
 
 SMOOTHING = 0.01
+LDA_ALPHA = 0.1
 PRIOR_RANGE = (0.01, 1000.0)
 MIN_ITERATIONS = 10
 CONVERGED = 1e-4
@@ -37,6 +39,11 @@ class Recipe:
 
 # Run to convergence, the paper's updates put nearly all of a sentence's attention on one source.
 RECIPES = {"default": Recipe(200, False, 20), "paper": Recipe(0, True, 100)}
+
+
+def learn_topics_as_set(documents: Documents, vocabulary: Vocabulary, options: Options) -> TopicModel:
+    recipe = RECIPES[options.topic_recipe]
+    return learn_topics(documents, vocabulary, options.topics, options.topic_context, recipe, options.seed)
 
 
 def learn_topics(
@@ -78,7 +85,7 @@ def start(
     modelled = np.bincount(documents.tokens, minlength=vocabulary_size) >= min_count
     rows = np.where(modelled, np.cumsum(modelled) - 1, -1).astype(np.int32)
     if recipe.lda_sweeps:
-        sampler = GibbsSampler(only_words(documents, modelled), topics, 0.1, SMOOTHING, seed)
+        sampler = GibbsSampler(only_tokens(documents, modelled[documents.tokens]), topics, LDA_ALPHA, SMOOTHING, seed)
         lag = recipe.lda_sweeps // (2 * START_SAMPLES)
         sampler.sweep(recipe.lda_sweeps - lag * START_SAMPLES)
         for_phi = for_beta = np.zeros((modelled.sum(), topics))
@@ -91,13 +98,6 @@ def start(
     priors = np.ones(len(for_phi), np.float32), np.ones(2 * context, np.float32)
     phi, beta = _normalise(for_phi, axis=1), _normalise(for_beta, axis=0)
     return TopicModel(rows, phi, beta, *priors, emphasis=np.ones(topics, np.float32), names=[])
-
-
-def only_words(documents: Documents, wanted: np.ndarray) -> Documents:
-    """Without the other words. Sentences may be left empty."""
-    kept = wanted[documents.tokens]
-    before = np.concatenate(([0], np.cumsum(kept)))
-    return replace(documents, tokens=documents.tokens[kept], sentence_starts=before[documents.sentence_starts])
 
 
 def iterate(
