@@ -16,7 +16,7 @@ from .workspace import Workspace
 PROBE_SECONDS = 1.0
 SILENCE_SECONDS = 5.0
 """A Neo4j that leaves a probe unanswered for this long counts as down."""
-STARTUP_SECONDS = 30.0
+STARTUP_SECONDS = 60.0
 """For this long after the server starts, requests wait for the private Neo4j that is starting beside it."""
 MODEL_POLL_SECONDS = 0.1
 

@@ -49,7 +49,7 @@ def found(server, text):
         ("/services", {"category": "PAYMENTS"}, ["paypal", "stripe"]),
         ("/services", {"provider": "twilio", "sort": "uses"}, ["twilio", "sendgrid"]),
         ("/services", {"status": "retired"}, ["dark-sky"]),
-        ("/services", {"q": "GRID", "category": ""}, ["sendgrid"]),
+        ("/services", {"q": "GRID"}, ["sendgrid"]),
         ("/services", {"source": "elsewhere"}, []),
         ("/systems", {"service": "twilio", "category": "mapping"}, ["courier"]),
         ("/systems", {"offset": 99}, []),

@@ -122,6 +122,8 @@ def test_the_origin_is_checked(client_of, origin, status):
         ({"json": {}}, (400, "description")),
         ({"json": {"description": "x" * 10_001}}, (400, "description")),
         ({"json": ASK | {"limit": 101}}, (400, "limit")),
+        ({"json": ASK | {"limit": True}}, (400, "limit")),
+        ({"json": ASK | {"include_retired": "no"}}, (400, "include_retired")),
         ({"json": ASK | {"colour": "red"}}, (400, "colour")),
         ({"json": ASK | {"services": ["strpe"]}}, (400, "services")),
     ],

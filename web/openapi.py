@@ -86,8 +86,9 @@ def document() -> dict[str, Any]:
 
 def _describe(operation: Operation) -> dict[str, Any]:
     summary, _, description = operation.description.partition("\n")
+    allowed = {"enum": operation.choices} if operation.choices else {"minLength": 1}
     in_path = [
-        {"name": name, "in": "path", "required": True, "schema": {"type": "string", "minLength": 1}}
+        {"name": name, "in": "path", "required": True, "schema": {"type": "string", **allowed}}
         for name in _PATH_VALUE.findall(operation.path)
     ]
     failures = {400, 401, 403, 409, 414, 503} | ({404} if in_path else set())

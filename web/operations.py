@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from types import NoneType
 from typing import Any, TypeVar
 from urllib.parse import quote
 
@@ -51,6 +52,8 @@ class Operation:
     role: Role = Role.READER
     statuses: tuple[int, ...] = (200,)
     example: dict[str, Any] | None = None
+    choices: tuple[str, ...] = ()
+    """All that its path's variable may be, where that is known beforehand."""
 
     @property
     def description(self) -> str:
@@ -65,7 +68,7 @@ class Operation:
     def _arguments(self) -> list[Any]:
         if self.takes is None:
             return []
-        given = _query() if self.method == "GET" else json_object(_body())
+        given = _query() if self.method == "GET" else _typed(json_object(_body()), self.takes)
         return [self.takes.parse(given) if issubclass(self.takes, Request) else given]
 
 
@@ -91,11 +94,21 @@ def json_response(value: Any, status: int = 200, headers: dict[str, str] | None 
 
 
 def _query() -> dict[str, str]:
-    """An empty parameter, as a form sends it, counts as absent."""
     for name, values in request.args.lists():
         if len(values) > 1:
             raise InvalidInput(f"{name}: give this parameter once", name)
-    return {name: value for name, value in request.args.items() if value}
+    return request.args.to_dict()
+
+
+def _typed(body: dict[str, Any], model: type[BaseModel]) -> dict[str, Any]:
+    """The models also parse query strings, so on their own they would take true for 1, and "no" for false."""
+    for name, field in model.model_fields.items():
+        given = type(body.get(name))
+        if field.annotation is bool and given not in (bool, NoneType):
+            raise InvalidInput(f"{name}: Input should be true or false", name)
+        if field.annotation is int and given in (bool, str):
+            raise InvalidInput(f"{name}: Input should be a number", name)
+    return body
 
 
 def _body() -> bytes:

@@ -10,6 +10,7 @@ from ..site import workspace
 
 Json = dict[str, Any]
 _PARAMETERS: Json = {name: (kind, Field(None, description=text)) for name, (kind, text) in queries.PARAMETERS.items()}
+_QUERIES = tuple(query["name"] for query in queries.list_queries())
 QueryParameters = create_model("QueryParameters", __doc__="Each query takes some of these.", **_PARAMETERS)
 
 
@@ -49,7 +50,7 @@ def list_queries() -> Json:
     return {"results": queries.list_queries()}
 
 
-@route("GET /queries/<query>", "Explore", responses.QueryRows, takes=QueryParameters)
+@route("GET /queries/<query>", "Explore", responses.QueryRows, takes=QueryParameters, choices=_QUERIES)
 def run_query(parameters: Json, query: str) -> Json:
     """Run a query of the library.
 
@@ -58,7 +59,14 @@ def run_query(parameters: Json, query: str) -> Json:
     return queries.run_library_query(workspace(), query, parameters)
 
 
-@route("POST /queries/<query>", "Explore", responses.QueryRows, takes=QueryParameters, example={"limit": 5})
+@route(
+    "POST /queries/<query>",
+    "Explore",
+    responses.QueryRows,
+    takes=QueryParameters,
+    choices=_QUERIES,
+    example={"limit": 5},
+)
 def run_query_with_body(parameters: Json, query: str) -> Json:
     """The same, with its parameters in the body."""
     return queries.run_library_query(workspace(), query, parameters)
