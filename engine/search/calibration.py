@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .linear import Examples, learn_ensemble
+from .linear import Examples, learn_softmax
 
 FOLDS = 5
 ENOUGH_HELD_OUT = 1000
@@ -35,6 +35,6 @@ def _held_out_scores(examples: Examples, seed: int) -> tuple[np.ndarray, np.ndar
     for fold in range(min(FOLDS, 1 + ENOUGH_HELD_OUT * FOLDS // len(sample))):
         seen = examples.take(np.setdiff1d(sample, sample[fold::FOLDS]))
         held = examples.take(sample[fold::FOLDS][np.isin(examples.labels[sample[fold::FOLDS]], seen.labels)])
-        scores.append(learn_ensemble(seen, seed).all_scores(held.terms, held.dense))
+        scores.append(learn_softmax(seen, seed).all_scores(held.terms, held.dense))
         labels.append(held.labels)
     return np.concatenate(scores).astype(float), np.concatenate(labels)

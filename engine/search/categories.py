@@ -18,16 +18,18 @@ from ..topics.sentences import each_sentence
 from ..topics.vectors import TopicVectors
 from .calibration import find_sharpness
 from .features import Terms
-from .linear import Examples, Linear, learn_ensemble, learn_softmax
+from .linear import Examples, Linear, learn_softmax
 
 MIN_SERVICES = 3
 MAX_CATEGORIES = 500
 MAX_WEIGHTS = 10_000_000
 TOPIC_WEIGHT = 0.6
-TEXT_LENGTHS, TEXT_WEIGHTS = (8, 30), (0.3, 0.7)
-"""The model of whole descriptions counts for less when a text is short."""
-SENTENCE_WEIGHT = 0.4
-VOTE_WEIGHT = 0.35
+NAME_WEIGHT = 4.5
+SIZE_DISCOUNT = 0.2
+"""Each of the three opinions favours large categories, which would otherwise be favoured three times."""
+SHORT_AND_LONG = (10, 30)
+OPINION_WEIGHTS = ((0.35, 0.56), (0.44, 0.25), (0.22, 0.26))
+"""Of the model of descriptions, the model of sentences and the votes, for a short and for a long text."""
 VOTE_SMOOTHING = 0.03
 SECONDARY_MEMBERSHIP = 0.6
 GUESSED_MEMBERSHIP = 0.8
@@ -56,10 +58,12 @@ class Classifier:
     ) -> np.ndarray:
         """In the order of `names`. `votes` are the shares of the categories among the services nearest to the text."""
         values, columns, _ = self.terms.rows(words, np.array([0, len(words)]))
-        trust = self.sharpness * np.interp(len(words), TEXT_LENGTHS, TEXT_WEIGHTS)
-        scores = trust * self.of_texts.scores(values, columns, _dense(topics, embedding))
-        scores += SENTENCE_WEIGHT * self.of_sentences.scores(values, columns, _dense(topics, None))
-        scores += VOTE_WEIGHT * np.log(votes + VOTE_SMOOTHING)
+        opinions = (
+            self.sharpness * self.of_texts.scores(values, columns, _dense(topics, embedding)),
+            self.of_sentences.scores(values, columns, _dense(topics, None)),
+            np.log(votes + VOTE_SMOOTHING),
+        )
+        scores = np.array([np.interp(len(words), SHORT_AND_LONG, weights) for weights in OPINION_WEIGHTS]) @ opinions
         odds = np.exp(scores - scores.max())
         return odds / odds.sum()
 
@@ -97,7 +101,18 @@ def learn_classifier(
     sentences = examples(each_sentence(documents), np.repeat(labels, np.diff(documents.document_starts)))
     with ThreadPoolExecutor(1) as pool:
         of_sentences = pool.submit(learn_softmax, sentences, seed)
-        return Classifier(list(classes), terms, learn_ensemble(texts, seed), sharpness, of_sentences.result())
+        of_texts = learn_softmax(texts, seed)
+        of_texts.offsets -= SIZE_DISCOUNT * np.log(np.bincount(labels), dtype=np.float32)
+        if vectors:
+            _credit_names(of_texts, np.array([vectors.encode(name) for name in classes]), texts.dense.mean(axis=0))
+        return Classifier(list(classes), terms, of_texts, sharpness, of_sentences.result())
+
+
+def _credit_names(linear: Linear, name_vectors: np.ndarray, centre: np.ndarray) -> None:
+    """A text close in meaning to a category's name is likelier to be in it, which helps most where examples are few."""
+    weights = NAME_WEIGHT * name_vectors.T
+    linear.dense_weights[-len(weights) :] += weights
+    linear.offsets -= centre[-len(weights) :] @ weights
 
 
 @dataclass

@@ -55,7 +55,9 @@ def without(snapshot: Snapshot, held_out: Sequence[Service]) -> Snapshot:
 
 def train_for_search(snapshot: Snapshot, options: Options, bench: Workbench) -> Model:
     """With the least work on recommendation, which search does not read."""
-    least = options.model_copy(update={"similarities": ("p2-tf",), "meta_paths": (), "clusters": 0, "search": True})
+    least = options.model_copy(
+        update={"ranker": False, "similarities": ("p2-tf",), "meta_paths": (), "clusters": 0, "search": True}
+    )
     return index(fit(snapshot, least, bench), snapshot, bench)
 
 

@@ -1,6 +1,5 @@
-"""Linear classifiers over sparse terms and dense vectors, learned by stochastic gradient descent."""
+"""Softmax regression over sparse terms and dense vectors, learned by stochastic gradient descent."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,11 +13,7 @@ EPOCHS = 6
 MAX_EPOCHS = 40
 ENOUGH_STEPS = 10_000
 MAX_STEPS = 300_000
-SOFTMAX_RATE = 0.5
-SQUARES_RATE = 0.12
-SQUARES_WEIGHT = 6.0
-BAYES_WEIGHT = 0.08
-BAYES_SMOOTHING = 300
+RATE = 0.5
 BIAS = 0.3
 
 
@@ -49,22 +44,16 @@ class Examples:
 
 
 def learn_softmax(examples: Examples, seed: int) -> Linear:
-    return _linear(*_learn(examples, np.eye(examples.dense.shape[1], dtype=np.float32), True, seed))
-
-
-def learn_ensemble(examples: Examples, seed: int) -> Linear:
-    """Softmax regression ranks the unlikely classes best, least squares the first, and naive Bayes the small ones."""
-    whitening = _half_whitening(examples.dense)
-    with ThreadPoolExecutor(1) as pool:
-        softmax = pool.submit(_learn, examples, whitening, True, seed)
-        squares = _learn(examples, whitening, False, seed)
-        terms, dense, offsets = (a + SQUARES_WEIGHT * b for a, b in zip(softmax.result(), squares, strict=True))
-    return _linear(terms + BAYES_WEIGHT * _naive_bayes(examples), dense, offsets)
-
-
-def _linear(terms: np.ndarray, dense: np.ndarray, offsets: np.ndarray) -> Linear:
-    # Only differences between classes matter, and centred rows lose less as int8.
-    return Linear(Dense.of(terms - terms.mean(axis=1, keepdims=True)), dense, offsets)
+    """Stopping after a few epochs is the only regularisation."""
+    terms, count, random = compact(examples.terms), len(examples.labels), np.random.default_rng(seed)
+    epochs = np.clip(ENOUGH_STEPS // count, EPOCHS, MAX_EPOCHS)
+    order = np.concatenate([random.permutation(count) for _ in range(epochs)])[: max(MAX_STEPS, 2 * count)]
+    centre, whitening = examples.dense.mean(axis=0), _half_whitening(examples.dense)
+    dense = np.column_stack(((examples.dense - centre) @ whitening, np.full(count, BIAS, np.float32)))
+    weights = np.zeros((terms.shape[1] + dense.shape[1], examples.classes), np.float32)
+    _descend(terms.indptr, terms.indices, terms.data, dense, examples.labels, order, weights)
+    dense_weights = whitening @ weights[terms.shape[1] : -1]
+    return Linear(Dense.of(weights[: terms.shape[1]]), dense_weights, BIAS * weights[-1] - centre @ dense_weights)
 
 
 def _half_whitening(vectors: np.ndarray) -> np.ndarray:
@@ -75,30 +64,6 @@ def _half_whitening(vectors: np.ndarray) -> np.ndarray:
     return (directions * scales * np.sqrt(variances.sum() / (variances * scales**2).sum())).astype(np.float32)
 
 
-def _naive_bayes(examples: Examples) -> np.ndarray:
-    """log p(term | class) / p(term), each class smoothed towards the whole."""
-    rows = np.arange(len(examples.labels))
-    members = csr_array((np.ones(len(rows), np.float32), (rows, examples.labels)), shape=(len(rows), examples.classes))
-    counts = (examples.terms.T @ members).toarray()
-    overall = (counts.sum(axis=1, keepdims=True) + 1e-3) / (counts.sum() + 1)
-    return np.log((counts / overall + BAYES_SMOOTHING) / (counts.sum(axis=0) + BAYES_SMOOTHING))
-
-
-def _learn(
-    examples: Examples, transform: np.ndarray, softmax: bool, seed: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Learns on centred and transformed vectors, but gives weights for them as they are."""
-    terms, count, random = compact(examples.terms), len(examples.labels), np.random.default_rng(seed)
-    epochs = np.clip(ENOUGH_STEPS // count, EPOCHS, MAX_EPOCHS)
-    order = np.concatenate([random.permutation(count) for _ in range(epochs)])[: max(MAX_STEPS, 2 * count)]
-    centre = examples.dense.mean(axis=0)
-    dense = np.column_stack(((examples.dense - centre) @ transform, np.full(count, BIAS, np.float32)))
-    weights = np.zeros((terms.shape[1] + dense.shape[1], examples.classes), np.float32)
-    _descend(terms.indptr, terms.indices, terms.data, dense, examples.labels, order, softmax, weights)
-    dense_weights = transform @ weights[terms.shape[1] : -1]
-    return weights[: terms.shape[1]], dense_weights, BIAS * weights[-1] - centre @ dense_weights
-
-
 @njit(nogil=True, cache=True, fastmath=True)
 def _descend(
     starts: np.ndarray,
@@ -107,7 +72,6 @@ def _descend(
     dense: np.ndarray,
     labels: np.ndarray,
     order: np.ndarray,
-    softmax: bool,
     weights: np.ndarray,
 ) -> None:
     first_dense = len(weights) - dense.shape[1]
@@ -119,10 +83,9 @@ def _descend(
             _add(errors, values[entry], weights[columns[entry]])
         for column in range(dense.shape[1]):
             _add(errors, dense[row, column], weights[first_dense + column])
-        if softmax:
-            _softmax(errors)
+        _softmax(errors)
         errors[labels[row]] -= 1
-        rate = np.float32(-(SOFTMAX_RATE if softmax else SQUARES_RATE) * (1 - step / len(order)))
+        rate = np.float32(-RATE * (1 - step / len(order)))
         for entry in range(starts[row], starts[row + 1]):
             _add(weights[columns[entry]], rate * values[entry], errors)
         for column in range(dense.shape[1]):

@@ -16,12 +16,12 @@ Method = Callable[[Query, np.ndarray, int], Ranking]
 
 WEIGHTS = {
     "name": 20.0,
-    "phrase": 3.0,
-    "coverage": 3.0,
+    "phrase": 4.0,
+    "coverage": 3.5,
     "keywords": 1.0,
     "meaning": 1.0,
     "topics": 0.3,
-    "category": 3.0,
+    "category": 4.0,
     "popularity": 0.8,
 }
 """Chosen on a fifth of ServeNet's training services, and on names and sentences of ProgrammableWeb."""
