@@ -58,7 +58,7 @@ def respond(
     workspace: Workspace, catalogue: Catalogue, ranking: Ranking, method: str, started: float
 ) -> dict[str, Any]:
     """`started` is the `time.perf_counter()` at which work on the request began."""
-    outdated = ["The registry has changed since this model was trained. Run `apiloom train`."]
+    outdated = ["The latest changes are not in the model yet. Unless a server is taking them in, run `apiloom train`."]
     return {
         "results": [result(catalogue, hit) for hit in ranking.hits],
         "notes": ranking.notes + (outdated if workspace.models.is_outdated() else []),

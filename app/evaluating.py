@@ -18,7 +18,8 @@ from ..registry.files import read_paths
 from ..registry.records import System
 from ..registry.snapshot import Snapshot
 from .answers import choose
-from .training import path_weights, take_snapshot, workbench
+from .learned import path_weights
+from .training import take_snapshot, workbench
 from .workspace import Workspace
 
 
@@ -33,6 +34,7 @@ def evaluate_recommenders(
 ) -> dict[str, Any]:
     """The mean over `splits` random splits, or one split by date or id, or the systems of the file `test`."""
     recommenders = {name.lower(): choose(RECOMMENDERS, name) for name in methods} or RECOMMENDERS
+    options = options.model_copy(update={"search": False, "ranker": options.ranker and "best" in recommenders})
     snapshot = take_snapshot(workspace, options.mix)
     if test:
         chosen = [split_off(snapshot, _read_test_systems(test, snapshot), options.seed)]

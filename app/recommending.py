@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from ..engine.recommenders import RECOMMENDERS
+from ..engine.recommenders import RECOMMENDERS, best_stack
+from ..registry.errors import InvalidInput
 from .answers import Limit, NameList, Request, RequestText, choose, respond
 from .workspace import Workspace
 
@@ -18,6 +19,7 @@ class RecommendRequest(Request):
         [], description="Services already chosen, by id, name or alias. They are never returned."
     )
     exclude: NameList = Field([], description="Services not to return.")
+    stack: bool = Field(False, description="A small set that covers the needs, with rivals as `alternatives`.")
     limit: Limit = 10
     method: str = Field("best", max_length=50, json_schema_extra={"enum": [*RECOMMENDERS]})
     include_retired: bool = False
@@ -25,6 +27,10 @@ class RecommendRequest(Request):
 
 def recommend(workspace: Workspace, request: RecommendRequest) -> dict[str, Any]:
     recommender = choose(RECOMMENDERS, request.method)
+    if request.stack:
+        if request.method.lower() != "best":
+            raise InvalidInput("Only the method `best` makes stacks.", "stack")
+        recommender = best_stack
     model = workspace.models.current().model
     started = time.perf_counter()
     catalogue = model.catalogue

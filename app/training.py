@@ -10,14 +10,14 @@ from filelock import Timeout
 
 from ..engine.model import Model, fit, index
 from ..engine.options import Options
-from ..engine.requirement import SCENARIOS
-from ..engine.similarities import meta_paths, pattern
+from ..engine.similarities import meta_paths
 from ..engine.workbench import Workbench
-from ..graph.learned import write_learned
 from ..graph.snapshots import read_snapshot
 from ..registry.errors import Conflict, NotTrained
 from ..registry.snapshot import Snapshot
+from .learned import path_weights, write_model_to_graph
 from .models import Manifest
+from .warming import answer_samples
 from .workspace import Workspace
 
 
@@ -55,7 +55,8 @@ def _train(workspace: Workspace, options: Options) -> dict[str, Any]:
     with workspace.lock("publish"):
         model = _publish_latest(workspace, model, manifest) or _publish(workspace, model, manifest)
     workspace.progress("Writing what was learned to the graph")
-    write_learned(workspace.graph, manifest.training, path_weights(model))
+    write_model_to_graph(workspace, model, manifest)
+    answer_samples(workspace)  # After a fresh install this compiles the kernels, so the first request need not.
     return {
         "model": manifest.training,
         "services": len(model.catalogue.services),
@@ -93,11 +94,3 @@ def _publish_latest(workspace: Workspace, model: Model, manifest: Manifest) -> M
 def _publish(workspace: Workspace, model: Model, manifest: Manifest) -> Model:
     workspace.models.publish(model, manifest)
     return model
-
-
-def path_weights(model: Model) -> list[dict[str, Any]]:
-    return [
-        {"name": name, "pattern": pattern(name), "scenario": scenario, "weight": round(float(weight), 6)}
-        for scenario, weights in zip(SCENARIOS, model.parameters.weights, strict=True)
-        for name, weight in zip(model.parameters.mix, weights, strict=True)
-    ]

@@ -73,7 +73,7 @@ def answer_requests(
 
     from ..app.answers import json_object
 
-    with typer.open_file(str(batch), encoding="utf-8-sig", errors="replace") as lines:
+    with open(sys.stdin.fileno() if str(batch) == "-" else batch, encoding="utf-8-sig", errors="replace") as lines:
         for line in filter(str.strip, lines):
             try:
                 response = answer(body | json_object(line))

@@ -47,6 +47,7 @@ def print_results(response: Mapping[str, Any]) -> None:
     rows = [
         {"#": rank, "service": service_label(result), "id": result["id"], "score": result["score"]}
         | ({"chance": f"{result['probability']:.0%}"} if result.get("probability") is not None else {})
+        | ({"answers": result["answers"]} if "answers" in result else {})
         | {"why": "\n".join(_why(result))}
         for rank, result in enumerate(response["results"], start=1)
     ]

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from .threads import torch_on_one_thread
+
 REGULARISATION = 0.001
 ROUNDS = 10
 STEPS_A_ROUND = 100
@@ -25,6 +27,7 @@ class Examples:
     """examples x pool size x similarities. Zero where a pool is padded."""
 
 
+@torch_on_one_thread()
 def learn_weights(examples: Examples, uses: csr_array, neighbours: int, seed: int) -> np.ndarray:
     """Minimise Eq. 10 by SGD. Weights stay non-negative, so being more alike never counts against a system."""
     import torch

@@ -11,6 +11,7 @@ from .model import Model
 from .recommenders import Recommender
 from .requirement import SCENARIOS, Requirement
 from .splits import Split
+from .threads import blas_on_one_thread
 
 CUTOFFS = (5, 10)
 
@@ -61,6 +62,7 @@ def measure(
     }
 
 
+@blas_on_one_thread()
 def score_split(
     split: Split, model: Model, recommenders: Mapping[str, Recommender], cutoffs: Sequence[int] = CUTOFFS
 ) -> list[dict[str, Any]]:

@@ -56,13 +56,18 @@ class Isrec:
     def every_system(self) -> np.ndarray:
         return np.arange(self.uses.shape[0])
 
-    def nearest(self, requirement: Requirement) -> tuple[np.ndarray, np.ndarray]:
-        """The most similar systems, and their overall similarity (Eq. 11)."""
-        systems = self.clusters.search_space(requirement) if self.clusters else self.every_system
+    def overall(self, requirement: Requirement, systems: np.ndarray) -> np.ndarray:
+        """The weighted sum of the similarities (Eq. 11)."""
         overall = np.zeros(len(systems), np.float32)
         for weight, similarity in zip(self.weights[requirement.scenario], self.similarities.values(), strict=True):
             if weight:
                 overall += weight * similarity.scores(requirement, systems)
+        return overall
+
+    def nearest(self, requirement: Requirement) -> tuple[np.ndarray, np.ndarray]:
+        """The most similar systems, and their overall similarity."""
+        systems = self.clusters.search_space(requirement) if self.clusters else self.every_system
+        overall = self.overall(requirement, systems)
         best = top_k(overall, self.neighbours, 0.0)
         return systems[best], overall[best]
 

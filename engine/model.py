@@ -9,6 +9,9 @@ from ..registry.errors import Unavailable
 from ..registry.progress import Progress
 from ..registry.snapshot import Snapshot
 from . import text
+from .best.recommender import Best, history_notes
+from .best.sources import Sources
+from .best.training import BestParameters, fit_best
 from .catalogue import Catalogue
 from .corpus import Corpus
 from .encoder import EncoderFiles
@@ -20,6 +23,7 @@ from .search.categories import CategoryMembers, Classifier, learn_classifier
 from .search.index import SearchIndex, index_services
 from .sentence_vectors import SentenceVectors
 from .similarities import Ingredients, builder, needs_lda, needs_swtm
+from .threads import blas_on_one_thread
 from .topics.model import TopicModel
 from .topics.training import learn_topics_as_set
 from .topics.vectors import TopicVectors
@@ -44,6 +48,7 @@ class Parameters:
     clusters: int
     notes: list[str]
     """What training has to tell the user."""
+    best: BestParameters | None = None
 
 
 @dataclass
@@ -56,13 +61,27 @@ class Model:
     search: SearchIndex
     category_members: CategoryMembers | None
     isrec: Isrec
+    best: Best | None = None
+
+    def sources(self) -> Sources:
+        texts = (self.corpus, self.sentence_vectors, self.parameters.topics, self.topic_vectors, self.search.bm25)
+        return Sources.of(self.catalogue, *texts, self.isrec)
 
     def requirement(self, description: str, categories: np.ndarray, services: np.ndarray) -> Requirement:
         words = self.corpus.vocabulary.known(text.words(text.plain(description)))
         return Requirement(description, words, categories, services)
 
 
+@blas_on_one_thread()
 def fit(snapshot: Snapshot, options: Options, bench: Workbench) -> Parameters:
+    parameters = _fit_signals(snapshot, options, bench)
+    if options.ranker:
+        parameters.best = fit_best(index(parameters, snapshot, bench).sources(), snapshot, options.seed, bench.progress)
+        parameters.notes += history_notes(parameters.best)
+    return parameters
+
+
+def _fit_signals(snapshot: Snapshot, options: Options, bench: Workbench) -> Parameters:
     mix = list(dict.fromkeys([*options.mix, *bench.similarities]))
     for name in mix:
         builder(name, bench.similarities)  # A misspelt name fails now, not after minutes of work.
@@ -74,7 +93,7 @@ def fit(snapshot: Snapshot, options: Options, bench: Workbench) -> Parameters:
     bench.progress("Learning word vectors and topics")
     with ThreadPoolExecutor(1) as pool:  # Each takes one core for most of its time.
         learning_words = pool.submit(learn_word_vectors, corpus, options.seed)
-        topics = _learn_topics(corpus, options, wanted=options.search or needs_swtm(mix))
+        topics = _learn_topics(corpus, options, wanted=options.search or options.ranker or needs_swtm(mix))
         word_vectors = learning_words.result()
     topic_vectors = TopicVectors.of(topics, corpus)
     classifier: Classifier | str = "The model was trained with search = false, so it has no topics or classifier."
@@ -121,7 +140,10 @@ def index(parameters: Parameters, snapshot: Snapshot, bench: Workbench, earlier:
     similarities = build_similarities(parameters.mix, ingredients, bench.similarities)
     clusters = Clusters.of(corpus, ingredients.lda, parameters.clusters) if parameters.clusters else None
     isrec = Isrec(similarities, parameters.weights, parameters.neighbours, catalogue.uses, clusters)
-    return Model(parameters, catalogue, corpus, vectors, topic_vectors, search, members, isrec)
+    model = Model(parameters, catalogue, corpus, vectors, topic_vectors, search, members, isrec)
+    if parameters.best:
+        model.best = Best.of(parameters.best, model.sources())
+    return model
 
 
 def _find_encoder(name: str, notes: list[str]) -> EncoderFiles | None:

@@ -28,7 +28,9 @@ class Options(BaseModel):
     """bi-SWTM's C: how many sentences on each side of a sentence are its neighbours."""
     topic_recipe: Literal["default", "paper"] = "default"
     search: bool = True
-    """False skips the topics and the category classifier, which recommendation does not need."""
+    """False skips the category classifier, and the topics unless the ranker needs them."""
+    ranker: bool = True
+    """False skips the default recommender, so that `best` is iSRec."""
 
     sentence_model: str = DEFAULT_SENTENCE_MODEL
     """A Hugging Face repository or a folder with an ONNX encoder, or "off"."""

@@ -21,9 +21,8 @@ from apiloom.registry.files import read_paths
 def _own_settings():
     """The developer's own registry must be out of reach."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [
-            name for name in os.environ if name.startswith(("APILOOM_NEO4J", "APILOOM_HOME", "APILOOM_ADMIN"))
-        ]:
+        kept = ("APILOOM_CACHE", "APILOOM_MAVEN_URL", "APILOOM_TEST_SERVER")
+        for name in [name for name in os.environ if name.startswith("APILOOM_") and name not in kept]:
             patch.delenv(name)
         yield
 

@@ -14,6 +14,7 @@ def start(as_json: AsJson = False) -> None:
     """Start it. It keeps running until `db stop`."""
     workspace = open_workspace()
     workspace.server.start(workspace.progress)
+    workspace.graph.claim()
     status(as_json)
 
 

@@ -1,0 +1,1 @@
+"""The default recommender: candidates from cheap signals, a learned ranker, and a list that covers the needs."""

@@ -1,0 +1,124 @@
+"""Which services a text names."""
+
+import re
+import zlib
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ...registry.snapshot import Snapshot, count_matrix
+from .. import text
+from ..arrays import compact, inverse_document_frequency, sum_rows
+from ..catalogue import Catalogue
+from ..corpus import Vocabulary
+
+MAX_PHRASE_TOKENS = 6
+_LOWER_CASE = re.compile(r"(?<![\w./@-])[a-z]+\b(?![./@]\w)")
+_CAPITALISED = re.compile(r"(?<=[^.!?:\s] )\w*[A-Z]\w*")
+_GENERIC = frozenset({"api", "apis"})
+
+
+def learn_name_likeness(snapshot: Snapshot, vocabulary: Vocabulary) -> np.ndarray:
+    """For each word, how rarely descriptions write it in lower case: near 1 for Slack, near 0 for rate."""
+    joined = "\n".join(text.plain(record.description[:1000]) for record in (*snapshot.services, *snapshot.systems))
+    counts = np.zeros((2, len(vocabulary)), np.float32)
+    for case, pattern in enumerate((_LOWER_CASE, _CAPITALISED)):
+        for token, count in Counter(pattern.findall(joined)).items():
+            counts[case, vocabulary.known(text.words(token))] += count
+    return (counts[1] + 0.5) / (counts[1] + 2 * counts[0] + 0.5)
+
+
+@dataclass
+class Mentioned:
+    """Each array has a number for every service."""
+
+    share: np.ndarray
+    """The part of its name's weight that the text holds."""
+    named_share: np.ndarray
+    """The same, counting only words that look like names."""
+    whole: np.ndarray
+    """1 if the text holds its whole name or an alias, 0.5 if only inside a longer name."""
+    likeness: np.ndarray
+    """How much that whole mention looks like a name."""
+
+    @property
+    def strength(self) -> np.ndarray:
+        return np.maximum(self.named_share**2, self.whole**2 * self.likeness)
+
+
+@dataclass
+class Mentions:
+    by_word: csr_array
+    """words x services: the word's part in the weight of the service's name."""
+    phrases: np.ndarray
+    """Sorted hashes of every name and alias, written without spaces."""
+    phrase_services: np.ndarray
+    name_likeness: np.ndarray
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, vocabulary: Vocabulary, name_likeness: np.ndarray) -> "Mentions":
+        services = catalogue.services
+        parsed = [_parse_name(name) for name in services.names]
+        numbers = vocabulary.numbers
+        words = count_matrix([[numbers[w] for w in words if w in numbers] for words, _ in parsed], len(vocabulary))
+        weights = words.multiply(inverse_document_frequency(words))
+        shares = weights.multiply(1 / np.maximum(weights.sum(axis=1), 1e-9)[:, None])
+        pairs = {(key, row) for row, (_, keys) in enumerate(parsed) for key in keys}
+        for id, aliases in services.aliases.items():
+            pairs |= {(key, services.rows[id]) for alias in aliases for key in _parse_name(alias)[1]}
+        phrases, rows = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
+        likeness = np.concatenate((name_likeness, np.ones(len(vocabulary) - len(name_likeness), np.float32)))
+        return cls(compact(shares.T), phrases.copy(), rows.copy(), likeness)
+
+    def find(self, plain_text: str, vocabulary: Vocabulary) -> Mentioned:
+        tokens = text.tokens(plain_text)
+        numbers = np.array([vocabulary.numbers.get(text.lemma(token), -1) for token in tokens], np.int64)
+        likeness = self._likeness(plain_text, tokens, numbers)
+        words, first = np.unique(numbers, return_index=True)
+        words, first = words[words >= 0], first[words >= 0]
+        whole, whole_likeness = np.zeros((2, self.by_word.shape[1]), np.float32)
+        spans = self._spans(tokens)
+        for start, end, services in spans:
+            inside = any(s <= start and end <= e and e - s > end - start for s, e, _ in spans)
+            whole[services] = np.maximum(whole[services], 0.5 if inside else 1)
+            whole_likeness[services] = np.maximum(whole_likeness[services], likeness[start:end].max())
+        shares = sum_rows(self.by_word, words), sum_rows(self.by_word, words, likeness[first])
+        return Mentioned(*shares, whole, whole_likeness)
+
+    def _likeness(self, plain_text: str, tokens: list[str], numbers: np.ndarray) -> np.ndarray:
+        capitalised = set(text.tokens(" ".join(_CAPITALISED.findall(plain_text))))
+        if 3 * len(capitalised) > 2 * len(tokens):  # In Title Case, a capital says nothing.
+            capitalised = set()
+        likeness = np.array([bool(text.lemma(token)) for token in tokens], np.float32)
+        likeness[numbers >= 0] = self.name_likeness[numbers[numbers >= 0]]
+        marked = np.array([token in capitalised for token in tokens], bool)
+        return np.where(marked, 0.6 + 0.4 * likeness, likeness)
+
+    def _spans(self, tokens: list[str]) -> list[tuple[int, int, np.ndarray]]:
+        """Each run of tokens that spells a name, with the services of that name."""
+        runs = [
+            (start, end)
+            for start in range(len(tokens))
+            for end in range(start + 1, min(start + MAX_PHRASE_TOKENS, len(tokens)) + 1)
+        ]
+        keys = np.array([_phrase_key("".join(tokens[start:end])) for start, end in runs], np.int64)
+        first, last = np.searchsorted(self.phrases, keys), np.searchsorted(self.phrases, keys, side="right")
+        return [(*runs[run], self.phrase_services[first[run] : last[run]]) for run in np.flatnonzero(last > first)]
+
+
+@lru_cache(maxsize=1 << 15)
+def _parse_name(name: str) -> tuple[frozenset[str], frozenset[int]]:
+    """A name's words, and the keys of its spellings: as written and in the singular, with or without "API"."""
+    written = text.tokens(name)
+    tokens = [token for token in written if token not in _GENERIC] or written
+    words = frozenset(filter(None, map(text.lemma, tokens)))
+    spellings = {"".join(tokens), "".join(text.lemma(token) or token for token in tokens)} if words else ()
+    return words, frozenset(map(_phrase_key, spellings))
+
+
+def _phrase_key(phrase: str) -> int:
+    encoded = phrase.encode()
+    return zlib.crc32(encoded) << 31 ^ zlib.adler32(encoded)
