@@ -46,13 +46,18 @@ def running_demo(settings: Settings, progress: Progress) -> Iterator[dict[str, A
 def _learn_apart(settings: Settings, progress: Progress) -> None:
     """Training starts thread pools, after which a process cannot safely fork web workers."""
     progress("Importing the example and training on it, which only the first run does")
+    steps, reporter = multiprocessing.Pipe(duplex=False)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        pool.submit(_learn, settings).result()
+        learning = pool.submit(_learn, settings, reporter.send)
+        while not learning.done():
+            if steps.poll(0.1):
+                progress(steps.recv())
+        learning.result()
 
 
-def _learn(settings: Settings) -> None:
+def _learn(settings: Settings, progress: Progress) -> None:
     from .training import train
 
-    with closing(Workspace(settings)) as workspace:
+    with closing(Workspace(settings, progress)) as workspace:
         import_records(workspace, read_paths(sorted(EXAMPLE.glob("*.jsonl"))))
         train(workspace)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ..registry.errors import NotTrained
-from .training import path_weights
+from .learned import path_weights
 from .workspace import Workspace
 
 RETIRED_SHOWN = 10

@@ -1,6 +1,5 @@
 """Compose: from a requirement to a saved system. The address holds all of its state."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -14,8 +13,8 @@ from ..site import workspace
 from .wording import query_string
 
 FURTHER = 6
-SUGGESTED_CATEGORIES = 4
-MIN_CATEGORY_CHANCE = 0.05
+SUGGESTED_CATEGORIES = 5
+MIN_CATEGORY_CHANCE = 0.1
 EXAMPLES = 3
 
 pages = Blueprint("compose", __name__)
@@ -92,16 +91,17 @@ def _advice(plan: Plan) -> dict[str, Any]:
     return {
         "stack": stack["results"],
         "further": [result for result in ranked["results"] if result["id"] not in shown][:FURTHER],
-        "suggested": _suggested_categories(plan),
+        "suggested": _suggested_categories(plan, stack["results"]),
         "notes": stack["notes"] + ranked["notes"],
     }
 
 
-def _suggested_categories(plan: Plan) -> list[dict[str, Any]]:
-    with suppress(ApiloomError):  # A registry may have too few categories to tell.
-        found = classify(workspace(), ClassifyRequest.parse({"description": plan.text, "limit": SUGGESTED_CATEGORIES}))
-        return [c for c in found["results"] if c["score"] >= MIN_CATEGORY_CHANCE and c["name"] not in plan.categories]
-    return []
+def _suggested_categories(plan: Plan, stack: list[dict[str, Any]]) -> list[str]:
+    """The classifier names the main one. A requirement has several parts, and the stack's services speak for those."""
+    likely = classify(workspace(), ClassifyRequest.parse({"description": plan.text}))["results"]
+    names = [category["name"] for category in likely if category["score"] >= MIN_CATEGORY_CHANCE]
+    names += [name for service in stack for name in service["categories"][:1]]
+    return [name for name in dict.fromkeys(names) if name not in plan.categories][:SUGGESTED_CATEGORIES]
 
 
 def _examples(catalogue: Catalogue) -> list[Plan]:
