@@ -54,7 +54,7 @@ class Alternatives:
         service = self.catalogue.service(row)
         brand, family = self._brand(row, service)
         successors = self._successors(service, family)
-        job = self._without_common_words(_job(service["name"], service.get("description", ""), brand))
+        job = _job(service["name"], service.get("description", ""), brand)
         likeness, words = self._likeness(row, job, np.setdiff1d(family, list(successors)).astype(np.int64))
         scale = 1 if self.model.sentence_vectors else WITHOUT_VECTORS
         floor = max(scale * FLOOR, NEAR_BEST * min(likeness.max(), CLOSE))
@@ -77,11 +77,13 @@ class Alternatives:
 
     def _likeness(self, row: int, job: str, siblings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Of each other active service to this job. Also the job's words, the most telling first."""
-        words, counts = np.unique(self.model.corpus.vocabulary.known(text.words(job)), return_counts=True)
+        gist = self._without_common_words(job)
+        words, counts = np.unique(self.model.corpus.vocabulary.known(text.words(gist)), return_counts=True)
         weights = unit_rows(np.sqrt(counts) * self.idf[words])
         likeness = WORDS * sum_rows(self.by_word, words, weights)
         if vectors := self.model.sentence_vectors:
-            likeness += MEANING * _closeness(vectors.services, vectors.encode(job))
+            # The gist alone has lost its grammar, and the whole text is crowded with what every service says.
+            likeness += MEANING * _closeness(vectors.services, unit_rows(vectors.encode(job) + vectors.encode(gist)))
         likeness[siblings] *= SIBLING
         labels = self.categories[[row]]
         likeness += CATEGORIES * sum_rows(self.by_category, labels.indices, labels.data)
