@@ -128,8 +128,3 @@ def _in_batches(graph: Graph, query: str, items: Sequence[T], as_row: Callable[[
 
     with ThreadPoolExecutor(WRITERS) as writers:
         list(writers.map(write, range(0, len(items), BATCH)))
-
-
-def write_learned(graph: Graph, model: str, meta_paths: list[dict[str, Any]]) -> None:
-    graph.run("learned/meta_paths", paths=meta_paths)
-    graph.run("learned/mark_model", model=model)
