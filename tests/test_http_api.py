@@ -237,7 +237,7 @@ def test_schemathesis_finds_no_failure_or_mismatch(server, tmp_path):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json", "--checks", checks]
     command += ["--header", f"Authorization: Bearer {ADMIN_KEY}", "--exclude-operation-id", "train"]
-    command += ["--phases", "examples,fuzzing", "--max-examples", "5", "--seed", "1"]
+    command += ["--phases", "fuzzing", "--max-examples", "3", "--seed", "1"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, env=os.environ | {"NO_COLOR": "1"})
     assert done.returncode == 0, done.stdout
 

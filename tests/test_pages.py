@@ -122,11 +122,10 @@ def test_an_old_address_still_works_and_says_what_is_gone(page):
 
 def test_a_lost_connection_is_shown_and_can_be_retried(page, problems):
     page.goto("/search")
-    page.context.set_offline(True)
+    page.route("**/search?q=maps", lambda route: route.abort("internetdisconnected"), times=1)
     page.locator("#q").fill("maps")
     expect(page.get_by_role("alert")).to_contain_text("cannot be reached")
     assert "ERR_INTERNET_DISCONNECTED" in problems.pop()
-    page.context.set_offline(False)
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("#results")).to_be_visible()
 
@@ -195,3 +194,25 @@ def test_markup_in_records_stays_text_and_fits_a_phone(page, server):
     for address in (*addresses, "/", f"/?q={NEED}", "/overview", "/services/stripe", "/categories"):
         page.goto(address)
         assert page.evaluate("() => document.documentElement.scrollWidth") <= 360, address
+
+
+def test_from_an_empty_registry_behind_a_read_key_to_a_first_answer(workspace, browser):
+    """It empties the database, so it comes last."""
+    with serving(workspace, APILOOM_READ_KEY="read") as server:
+        page = browser.new_page(base_url=server.url)
+        page.goto("/overview")
+        page.get_by_label("Read key").fill("read")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", name="The registry is empty")).to_be_visible()
+        assert server.write("PUT", "/services/tides", {"description": "Predicts harbour tides."}).ok
+        page.goto("/services/tides")
+        expect(page.locator("#alternatives")).to_contain_text("There is no model yet")
+        page.get_by_role("link", name="Compose").click()
+        page.get_by_role("link", name="Train from the overview").click()
+        page.get_by_role("button", name="Train").click()
+        page.get_by_label("Admin key").fill(ADMIN_KEY)
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        expect(page.get_by_role("button", name="Train again")).to_be_visible(timeout=300_000)
+        page.goto("/?q=harbour+tides")
+        assert suggested(page) == ["tides"]
