@@ -5,6 +5,7 @@ Every model learns from the same four fifths, without labels, and is tested on t
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from common import parser
 from gensim.models import FastText, Word2Vec
 from search_data import programmableweb
 from sklearn.metrics import f1_score
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 from swtm_models import Representation, Swtm, doc2vec, lda, word_mean
 
@@ -96,8 +98,10 @@ def train_models(data: Data, images: Path) -> dict[str, Representation]:
 def rank_categories(data: Data, vectors: np.ndarray, used: np.ndarray) -> np.ndarray:
     """For each used test service, the categories as an SVM with a Gaussian kernel orders them."""
     train = used & ~data.is_test
-    svm = SVC().fit(vectors[train], data.labels[train])
-    return svm.classes_[np.argsort(-svm.decision_function(vectors[used & data.is_test]), axis=1)]
+    # SVC's default kernel, which a matrix product computes several times faster than libsvm does.
+    kernel = partial(rbf_kernel, Y=vectors[train], gamma=1 / (vectors.shape[1] * vectors[train].var()))
+    svm = SVC(kernel="precomputed").fit(kernel(vectors[train]), data.labels[train])
+    return svm.classes_[np.argsort(-svm.decision_function(kernel(vectors[used & data.is_test])), axis=1)]
 
 
 def accuracies(ranked: np.ndarray, labels: np.ndarray) -> dict[str, float]:

@@ -9,7 +9,7 @@ from gensim.models.doc2vec import TaggedDocument
 
 from apiloom.engine.arrays import unit_rows
 from apiloom.engine.corpus import Documents, Vocabulary
-from apiloom.engine.topics.evaluation import lda_mixtures
+from apiloom.engine.topics.evaluation import lda_topic_counts
 from apiloom.engine.topics.inference import expect
 from apiloom.engine.topics.model import TopicModel
 from apiloom.engine.topics.sentences import Sentences
@@ -51,8 +51,8 @@ class Swtm(Representation):
 
 
 def lda(model: TopicModel) -> Representation:
-    """Square-rooted like bi-SWTM's, which helps it as much."""
-    return Representation(lambda documents: unit_rows(np.sqrt(lda_mixtures(model, documents))))
+    """Square roots of topic counts, like bi-SWTM's. With its prior added, LDA does far worse on short texts."""
+    return Representation(lambda documents: unit_rows(np.sqrt(lda_topic_counts(model, documents))))
 
 
 def word_mean(kind: type[Word2Vec], training: Documents, vocabulary: Vocabulary) -> Representation:

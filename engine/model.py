@@ -96,7 +96,7 @@ def _fit_signals(snapshot: Snapshot, options: Options, bench: Workbench) -> Para
         topics = _learn_topics(corpus, options, wanted=options.search or options.ranker or needs_swtm(mix))
         word_vectors = learning_words.result()
     topic_vectors = TopicVectors.of(topics, corpus)
-    classifier: Classifier | str = "The model was trained with search = false, so it has no topics or classifier."
+    classifier: Classifier | str = "The model was trained with search = false, so it has no classifier."
     if options.search:
         bench.progress("Learning the categories")
         classifier = learn_classifier(snapshot.services, corpus.services, topics, vectors, options.seed)

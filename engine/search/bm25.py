@@ -12,7 +12,7 @@ from .passages import NAME, Passages
 K1 = 1.5
 B = 0.75
 NAME_WEIGHT = 2.0
-OPERATION_WEIGHT = 0.7
+OPERATION_WEIGHT = 0.6
 LESSER_WEIGHT = 0.5
 """Of description and best operation, which often say the same, the lesser counts this much."""
 

@@ -32,7 +32,6 @@ OPINION_WEIGHTS = ((0.35, 0.56), (0.44, 0.25), (0.22, 0.26))
 """Of the model of descriptions, the model of sentences and the votes, for a short and for a long text."""
 VOTE_SMOOTHING = 0.03
 SECONDARY_MEMBERSHIP = 0.6
-GUESSED_MEMBERSHIP = 0.8
 
 TOO_FEW = f"The registry has too few categories to learn from: it needs two with {MIN_SERVICES} services each."
 UNINFORMATIVE = "The registry's categories cannot be told from the descriptions: too few services share a subject."
@@ -150,7 +149,7 @@ class CategoryMembers:
         embeddings = vectors.services[new] if vectors else None
         guesses = classifier.guess(corpus.services.take(new), topics.services[new], embeddings)
         guesses = np.concatenate((earlier.guesses, guesses))[rows] if earlier else guesses
-        entries += [(GUESSED_MEMBERSHIP, label, row) for label, row in zip(guesses, outside, strict=True)]
+        entries += [(1, label, row) for label, row in zip(guesses, outside, strict=True)]
         weights, labels, members = np.array(entries).reshape(-1, 3).T
         matrix = csr_array((weights, (labels.astype(int), members.astype(int))), shape=(len(classes), len(services)))
         primary = [classes.get(name_key(s.categories[0]), -1) if s.categories else -1 for s in services]

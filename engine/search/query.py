@@ -65,7 +65,8 @@ class Query:
         elif number is None:
             self.strange.append(token)
         if held < RARE and not self.may_be_mistyped:
-            self.may_be_mistyped = len(token) > SHORT_WORD or not text.is_english(token)
+            # In a small registry most words are rare, so a short one passes if any service or the dictionary has it.
+            self.may_be_mistyped = len(token) > SHORT_WORD or not (held or text.is_english(token))
 
     @cached_property
     def words(self) -> np.ndarray:

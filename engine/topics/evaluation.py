@@ -57,21 +57,23 @@ def lda_like(model: TopicModel, training: Documents, seed: int) -> TopicModel:
     return start(training, len(model.rows), model.phi.shape[1], 0, RECIPES["default"], seed)
 
 
-def lda_mixtures(lda: TopicModel, documents: Documents) -> np.ndarray:
-    """documents x topics, by EM with the topics held fixed."""
+def lda_topic_counts(lda: TopicModel, documents: Documents) -> np.ndarray:
+    """documents x topics: the expected number of tokens, by EM with the topics held fixed."""
     counts = documents.counts(max(documents.tokens.max(initial=0) + 1, len(lda.rows)))[:, lda.words]
     owners = np.repeat(np.arange(len(documents)), np.diff(counts.indptr))
     beta, tokens = lda.beta[counts.indices], counts.data.copy()
     theta = np.ones((len(documents), beta.shape[1]), np.float32)
     for _ in range(FOLD_IN_STEPS):
         counts.data = tokens / np.einsum("nk,nk->n", theta[owners], beta)
-        theta = theta * (counts @ lda.beta) + LDA_ALPHA
-    return theta / theta.sum(axis=1, keepdims=True)
+        expected = theta * (counts @ lda.beta)
+        theta = expected + LDA_ALPHA
+    return expected
 
 
 def lda_predictor(lda: TopicModel) -> Predictor:
     def predict(shown: Documents, asked: Documents) -> np.ndarray:
-        theta = np.repeat(lda_mixtures(lda, shown), np.diff(asked.token_starts), axis=0)
+        theta = lda_topic_counts(lda, shown) + LDA_ALPHA
+        theta = np.repeat(theta / theta.sum(axis=1, keepdims=True), np.diff(asked.token_starts), axis=0)
         return np.einsum("nk,nk->n", theta, lda.beta[lda.rows[asked.tokens]])
 
     return predict
