@@ -31,7 +31,9 @@ class Request(BaseModel):
         try:
             if isinstance(body, str | bytes):
                 body = json_object(body)
-            return cls.model_validate({name: value for name, value in body.items() if value is not None})
+            return cls.model_validate(
+                {name: value for name, value in body.items() if value is not None or name not in cls.model_fields}
+            )
         except ValidationError as error:
             raise InvalidInput.from_validation(error) from None
 

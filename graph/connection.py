@@ -61,7 +61,12 @@ class Graph:
             raise Unavailable(
                 f"Neo4j at {self.uri} refused the login. Check APILOOM_NEO4J_USER and _PASSWORD."
             ) from None
-        except (exceptions.ServiceUnavailable, exceptions.SessionExpired, exceptions.IncompleteCommit) as error:
+        except (
+            exceptions.ServiceUnavailable,
+            exceptions.SessionExpired,
+            exceptions.IncompleteCommit,
+            exceptions.ConnectionAcquisitionTimeoutError,
+        ) as error:
             advice = "Start it (`apiloom db start` for the private server) and try again."
             raise Unavailable(f"Neo4j at {self.uri} cannot be reached. {advice}") from error
         except exceptions.Neo4jError as error:

@@ -33,7 +33,7 @@ class Candidates:
             "words": _words(sources, signals, rows),
             "similar_systems": _similar_systems(signals, rows),
             "category": _category(sources, signals, rows),
-            "used_with": _used_with(sources, signals, rows),
+            "used_with": _used_with(sources, known, signals, rows),
             "popularity": [known.history.log_counts[rows]],
             "context": _context(sources, known, signals, rows, alike),
         }
@@ -56,6 +56,7 @@ def _named(signals: Signals, rows: np.ndarray) -> Columns:
     return [
         found.share[rows],
         found.named_share[rows],
+        found.pointed_at[rows],
         whole > 0,
         whole == 1,
         found.likeness[rows],
@@ -66,7 +67,9 @@ def _named(signals: Signals, rows: np.ndarray) -> Columns:
 def _words(sources: Sources, signals: Signals, rows: np.ndarray) -> Columns:
     meaning = signals.meaning[rows]
     topics = sources.topic_vectors.services[rows] @ signals.topics
-    return [meaning, meaning / max(meaning.max(), 0.1), signals.keywords[rows], topics]
+    by_text = signals.by_text[rows]
+    lead = np.exp((by_text - by_text.max()) / 0.08)
+    return [meaning, meaning / max(meaning.max(), 0.1), signals.keywords[rows], topics, lead, lead / lead.sum()]
 
 
 def _similar_systems(signals: Signals, rows: np.ndarray) -> Columns:
@@ -84,14 +87,17 @@ def _category(sources: Sources, signals: Signals, rows: np.ndarray) -> Columns:
     return [shares[0], _log(shares[1]), np.log1p(shares[2]), shared, asked[catalogue.primary_category[rows]]]
 
 
-def _used_with(sources: Sources, signals: Signals, rows: np.ndarray) -> Columns:
+def _used_with(sources: Sources, known: Knowledge, signals: Signals, rows: np.ndarray) -> Columns:
     catalogue, given, shares = sources.catalogue, signals.requirement.services, signals.by_services[:, rows]
     provider = catalogue.provider[rows]
     same_provider = (provider[:, None] == catalogue.provider[given]).any(axis=1) & (provider >= 0)
     alike = (sources.jobs(rows) @ sources.jobs(given).T).max(axis=1, initial=0)
     categories = _row_products(catalogue.service_categories, rows, sum_rows(catalogue.service_categories, given))
     together = [shares[0], _log(shares[0]), _log(shares[1]), np.log1p(shares[2]), signals.shift[rows]]
-    return [*together, same_provider, alike, np.log1p(categories)]
+    brands, history = known.mentions.brands, known.history
+    same_brand = (brands[rows, None] == brands[given]).any(axis=1)
+    years_apart = np.abs(history.heyday[rows, None] - history.heyday[given]).sum(axis=1) / max(len(given), 1)
+    return [*together, same_provider, same_brand, alike, np.log1p(categories), years_apart * (history.counts[rows] > 0)]
 
 
 def _context(sources: Sources, known: Knowledge, signals: Signals, rows: np.ndarray, alike: np.ndarray) -> Columns:
@@ -103,7 +109,16 @@ def _context(sources: Sources, known: Knowledge, signals: Signals, rows: np.ndar
     company = sum_rows(together, rows[leaders], blend[leaders] / (known.history.counts[rows[leaders]] + 2))[rows]
     company[leaders] -= blend[leaders] * (1 - 2 / (known.history.counts[rows[leaders]] + 2))
     given = requirement.services
+    history, brands, nearest = known.history, known.mentions.brands[rows], signals.neighbours["overall"]
+    year = history.years[nearest.systems] @ nearest.weights
+    siblings = brands[:, None] == brands
+    np.fill_diagonal(siblings, False)
     return [
+        history.heyday[rows],
+        np.abs(history.heyday[rows] - year) * (history.counts[rows] > 0),
+        year,
+        (siblings * blend).max(axis=1),
+        (siblings * signals.mentioned.share[rows]).max(axis=1),
         known.history.counts[rows] == 0,
         np.log1p(ahead.sum(axis=1)),
         (alike * ahead).max(axis=1),

@@ -26,9 +26,13 @@ class History:
     user_vectors: Dense
     """The direction in which a service's users differ from the average system."""
     centre: np.ndarray
+    years: np.ndarray
+    """Of every system, from the average."""
+    heyday: np.ndarray
+    """The mean year of each service's users."""
 
     @classmethod
-    def of(cls, systems: np.ndarray, uses: csr_array, terms: csr_array, vectors: Dense) -> "History":
+    def of(cls, systems: np.ndarray, uses: csr_array, terms: csr_array, vectors: Dense, years: np.ndarray) -> "History":
         users, terms, own = compact(uses[systems].T), terms[systems], vectors[systems]
         counts = np.diff(users.indptr).astype(np.float32)
         used = np.flatnonzero(counts)
@@ -42,6 +46,8 @@ class History:
             used=used,
             user_vectors=Dense.of(unit_rows(users[used] @ (own - centre))),
             centre=centre,
+            years=years,
+            heyday=users @ years[systems] / np.maximum(counts, 1),
         )
 
     @cached_property

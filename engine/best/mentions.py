@@ -4,7 +4,8 @@ import re
 import zlib
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,6 +17,7 @@ from ..catalogue import Catalogue
 from ..corpus import Vocabulary
 
 MAX_PHRASE_TOKENS = 6
+TAKEN = 0.5
 _LOWER_CASE = re.compile(r"(?<![\w./@-])[a-z]+\b(?![./@]\w)")
 _CAPITALISED = re.compile(r"(?<=[^.!?:\s] )\w*[A-Z]\w*")
 _GENERIC = frozenset({"api", "apis"})
@@ -39,6 +41,8 @@ class Mentioned:
     """The part of its name's weight that the text holds."""
     named_share: np.ndarray
     """The same, counting only words that look like names."""
+    pointed_at: np.ndarray
+    """How far those words single it out among the names that hold them: Jira for Jira Software, but not Google."""
     whole: np.ndarray
     """1 if the text holds its whole name or an alias, 0.5 if only inside a longer name."""
     likeness: np.ndarray
@@ -46,7 +50,9 @@ class Mentioned:
 
     @property
     def strength(self) -> np.ndarray:
-        return np.maximum(self.named_share**2, self.whole**2 * self.likeness)
+        return np.maximum(
+            self.named_share * np.maximum(self.named_share, self.pointed_at), self.whole**2 * self.likeness
+        )
 
 
 @dataclass
@@ -57,36 +63,53 @@ class Mentions:
     """Sorted hashes of every name and alias, written without spaces."""
     phrase_services: np.ndarray
     name_likeness: np.ndarray
+    brands: np.ndarray
+    """A hash of the first word of each name, which stands in for a missing provider."""
 
     @classmethod
     def of(cls, catalogue: Catalogue, vocabulary: Vocabulary, name_likeness: np.ndarray) -> "Mentions":
         services = catalogue.services
         parsed = [_parse_name(name) for name in services.names]
         numbers = vocabulary.numbers
-        words = count_matrix([[numbers[w] for w in words if w in numbers] for words, _ in parsed], len(vocabulary))
+        words = count_matrix([[numbers[w] for w in name.words if w in numbers] for name in parsed], len(vocabulary))
         weights = words.multiply(inverse_document_frequency(words))
         shares = weights.multiply(1 / np.maximum(weights.sum(axis=1), 1e-9)[:, None])
-        pairs = {(key, row) for row, (_, keys) in enumerate(parsed) for key in keys}
+        pairs = {(key, row) for row, name in enumerate(parsed) for key in name.spellings}
         for id, aliases in services.aliases.items():
-            pairs |= {(key, services.rows[id]) for alias in aliases for key in _parse_name(alias)[1]}
+            pairs |= {(key, services.rows[id]) for alias in aliases for key in _parse_name(alias).spellings}
         phrases, rows = np.array(sorted(pairs), np.int64).reshape(-1, 2).T
         likeness = np.concatenate((name_likeness, np.ones(len(vocabulary) - len(name_likeness), np.float32)))
-        return cls(compact(shares.T), phrases.copy(), rows.copy(), likeness)
+        return cls(
+            compact(shares.T),
+            phrases.copy(),
+            rows.copy(),
+            likeness,
+            np.array([name.brand for name in parsed], np.int64),
+        )
 
     def find(self, plain_text: str, vocabulary: Vocabulary) -> Mentioned:
         tokens = text.tokens(plain_text)
         numbers = np.array([vocabulary.numbers.get(text.lemma(token), -1) for token in tokens], np.int64)
         likeness = self._likeness(plain_text, tokens, numbers)
-        words, first = np.unique(numbers, return_index=True)
-        words, first = words[words >= 0], first[words >= 0]
         whole, whole_likeness = np.zeros((2, self.by_word.shape[1]), np.float32)
         spans = self._spans(tokens)
         for start, end, services in spans:
             inside = any(s <= start and end <= e and e - s > end - start for s, e, _ in spans)
             whole[services] = np.maximum(whole[services], 0.5 if inside else 1)
             whole_likeness[services] = np.maximum(whole_likeness[services], likeness[start:end].max())
-        shares = sum_rows(self.by_word, words), sum_rows(self.by_word, words, likeness[first])
-        return Mentioned(*shares, whole, whole_likeness)
+        for start, end, _ in spans:
+            if end - start > 1:  # The Google of Google Sheets says little for Google Chat.
+                likeness[start:end] *= TAKEN
+        order = np.argsort(-likeness, kind="stable")
+        words, first = np.unique(numbers[order], return_index=True)
+        words, likeness = words[words >= 0], likeness[order][first][words >= 0]
+        weights = (None, likeness, likeness**2 / self.bearers[words])
+        share, named_share, pointed_at = (sum_rows(self.by_word, words, by_word) for by_word in weights)
+        return Mentioned(share, named_share, np.minimum(pointed_at, 1), whole, whole_likeness)
+
+    @cached_property
+    def bearers(self) -> np.ndarray:
+        return np.maximum(self.by_word.sum(axis=1), 1e-6)
 
     def _likeness(self, plain_text: str, tokens: list[str], numbers: np.ndarray) -> np.ndarray:
         capitalised = set(text.tokens(" ".join(_CAPITALISED.findall(plain_text))))
@@ -109,14 +132,20 @@ class Mentions:
         return [(*runs[run], self.phrase_services[first[run] : last[run]]) for run in np.flatnonzero(last > first)]
 
 
+class _Name(NamedTuple):
+    words: tuple[str, ...]
+    spellings: tuple[int, ...]
+    """Keys of the name as written and in the singular, without "API"."""
+    brand: int
+
+
 @lru_cache(maxsize=1 << 15)
-def _parse_name(name: str) -> tuple[frozenset[str], frozenset[int]]:
-    """A name's words, and the keys of its spellings: as written and in the singular, with or without "API"."""
-    written = text.tokens(name)
+def _parse_name(name: str) -> _Name:
+    written = text.tokens(text.plain(name))
     tokens = [token for token in written if token not in _GENERIC] or written
-    words = frozenset(filter(None, map(text.lemma, tokens)))
+    words = tuple(dict.fromkeys(filter(None, map(text.lemma, tokens))))
     spellings = {"".join(tokens), "".join(text.lemma(token) or token for token in tokens)} if words else ()
-    return words, frozenset(map(_phrase_key, spellings))
+    return _Name(words, tuple(map(_phrase_key, spellings)), _phrase_key("".join(tokens[:1])))
 
 
 def _phrase_key(phrase: str) -> int:

@@ -8,11 +8,10 @@ import numpy as np
 from ..threads import torch_on_one_thread
 
 HIDDEN = 64
-EPOCHS = 12
+EPOCHS = 6
 BATCH = 64
-LEARNING_RATE = 4e-3
+LEARNING_RATE = 6e-3
 WEIGHT_DECAY = 0.05
-INPUT_NOISE = 0.1
 CLIP = 6.0
 
 

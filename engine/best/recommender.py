@@ -14,7 +14,8 @@ from .sources import Knowledge, Sources
 from .training import MIN_SYSTEMS, BestParameters
 
 NO_KNOWN_WORD = "No word of the description occurs in the registry."
-FITTING_SERVICE = 0.25
+FITTING_SERVICE = 0.22
+FITTING_PER_TENFOLD = 0.065
 FITTING_SYSTEM = 0.4
 FITTING_WITHOUT_WORDS = 0.5
 """Cosines below which the nearest text is no nearer than it would be by chance."""
@@ -42,7 +43,7 @@ class Best:
             return Ranking(notes=notes)
         scored = self.score(signals, rows)
         hits: list[Hit] = []
-        for pick in islice(scored.picks(signals.need[rows], np.ones(len(rows), bool)), limit):
+        for pick in islice(scored.picks(), limit):
             hits.append(scored.hit(pick, hits[-1].score if hits else np.inf))
         return Ranking([hit for hit in hits if hit.reasons], notes)
 
@@ -72,7 +73,9 @@ class Best:
         service, system = signals.meaning.max(initial=0), signals.neighbours["meaning"].likeness.max(initial=0)
         if not has_words:
             return service >= FITTING_WITHOUT_WORDS
-        return service >= FITTING_SERVICE or system >= FITTING_SYSTEM
+        # The more services there are, the nearer the nearest comes to any text.
+        tenfolds = max(0.0, np.log10(max(len(signals.meaning), 1) / 300))
+        return service >= FITTING_SERVICE + FITTING_PER_TENFOLD * tenfolds or system >= FITTING_SYSTEM
 
 
 def history_notes(parameters: BestParameters) -> list[str]:

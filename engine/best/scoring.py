@@ -7,7 +7,7 @@ import numpy as np
 from ..ranking import Hit
 from .features import Candidates
 from .reasons import Explainer
-from .selection import Pick, need_weight, picks
+from .selection import REDUNDANCY, Pick, bonus_weight, overlooked_bonus, picks
 from .signals import USERS_WEIGHT, Signals
 from .sources import Knowledge, Sources
 from .training import BestParameters, prior_log_odds
@@ -22,6 +22,7 @@ class Scored:
     ) -> None:
         self.signals, self.rows = signals, rows
         self.calibrated = parameters.network is not None and parameters.systems >= CALIBRATED_FROM
+        self.uses = known.history.counts[rows]
         self.explainer = Explainer(sources, known, signals)
         candidates = Candidates.of(sources, known, signals, rows)
         self.alike = candidates.alike
@@ -44,19 +45,23 @@ class Scored:
         prior = prior_log_odds(blend)
         return parameters.network.log_odds(features, prior) if parameters.network else prior
 
-    def picks(self, need: np.ndarray, free: np.ndarray, emphasis: float = 1.0) -> Iterator[Pick]:
-        weight = emphasis * need_weight(self.chance, self.signals.named[self.rows])
-        return picks(self.chance, need, self.alike, self.like_given, weight, free)
+    def picks(self) -> Iterator[Pick]:
+        signals = self.signals
+        weight = bonus_weight(signals.requirement, self.chance, signals.named[self.rows])
+        overlooked = overlooked_bonus(signals.by_text[self.rows], self.uses)
+        return picks(
+            self.chance, signals.need[self.rows] - REDUNDANCY * self.like_given, self.alike, weight, overlooked
+        )
 
     def hit(self, pick: Pick, ceiling: float = np.inf) -> Hit:
         """Bonuses move as the list grows; the `ceiling` of the score before keeps scores in the list's order."""
         row = int(self.rows[pick.position])
         gains = self.gains[:, pick.position].tolist()
-        parts = {kind: pick.chance * gain / (sum(gains) or 1) for kind, gain in zip(self.kinds, gains, strict=True)}
+        parts = {kind: pick.by_chance * gain / (sum(gains) or 1) for kind, gain in zip(self.kinds, gains, strict=True)}
         by_users = USERS_WEIGHT * max(float(self.signals.like_users[row]), 0)
         by_users /= max(float(self.signals.need[row]), by_users, 1e-6)
-        parts["similar_systems"] += pick.bonus * by_users
-        parts["words"] += pick.bonus * (1 - by_users)
-        probability = round(pick.chance, 4) if self.calibrated else None
-        score = min(pick.chance + pick.bonus, ceiling)
+        parts["similar_systems"] += pick.by_need * by_users
+        parts["words"] += pick.by_need * (1 - by_users)
+        probability = round(float(self.chance[pick.position]), 4) if self.calibrated else None
+        score = min(pick.by_chance + pick.by_need, ceiling)
         return Hit(row, score, self.explainer.reasons(row, parts), {"probability": probability})

@@ -21,6 +21,7 @@ class Neighbours:
     systems: np.ndarray
     """The nearest first."""
     likeness: np.ndarray
+    weights: np.ndarray
     votes: np.ndarray
     """For every service, the share of these systems that use it, the nearer weighing more."""
 
@@ -28,9 +29,8 @@ class Neighbours:
     def of(cls, sources: Sources, systems: np.ndarray, likeness: np.ndarray, temperature: float) -> "Neighbours":
         best = top_k(likeness, NEIGHBOURS, 0.0)
         weights = np.exp((likeness[best] - likeness[best[:1]]) / temperature)
-        return cls(
-            systems[best], likeness[best], sum_rows(sources.catalogue.uses, systems[best], weights / weights.sum())
-        )
+        weights /= weights.sum()
+        return cls(systems[best], likeness[best], weights, sum_rows(sources.catalogue.uses, systems[best], weights))
 
 
 @dataclass
@@ -56,6 +56,8 @@ class Signals:
     """By the kind of reason that each gives."""
     blend: np.ndarray
     """The fixed blend, which needs no ranker."""
+    by_text: np.ndarray
+    """The match with the service's own name and description, which is all that speaks for an unused one."""
     need: np.ndarray
     """How well the service's job answers the text, with little regard to popularity."""
 
@@ -73,7 +75,7 @@ class Signals:
         columns = known.direct_rows[given]
         direct, shift = known.spread(predicted), known.spread(known.direct.shift(predicted, columns[columns >= 0]))
         parts = {
-            "named": NAME_WEIGHT * named,
+            "named": NAME_WEIGHT * named + 0.1 * named * (mentioned.whole == 1),
             "words": 0.1 * keywords + 0.3 * meaning,
             "similar_systems": direct,
             "used_with": 0.5 * shift,
@@ -96,15 +98,17 @@ class Signals:
             neighbours=_neighbours(sources, known, requirement, vector, topics),
             blend_parts=parts,
             blend=sum(parts.values(), np.float32(0)),
+            by_text=meaning + 0.3 * keywords + 0.5 * named,
             need=need_scores(meaning, keywords, like_users, history.log_counts),
         )
 
     def candidates(self, allowed: np.ndarray, at_least: int = 0) -> np.ndarray:
         nominations = (
             (self.blend, max(30, at_least)),
-            (self.need, max(25, at_least)),
+            (self.need, max(20, at_least)),
             (self.neighbours["overall"].votes, 25),
             (self.mentioned.share + self.mentioned.whole + self.named + 0.5 * self.meaning, 12),
+            (self.by_text, 15),
             (self.by_terms[0], 10),
             (self.by_services[0], 10),
         )

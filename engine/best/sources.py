@@ -1,5 +1,6 @@
 """The parts of a model that the default recommender reads."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -79,8 +80,15 @@ class Sources:
             for row in range(len(self.catalogue.systems))
         ]
 
+    @cached_property
+    def years(self) -> np.ndarray:
+        """When each system was made. One without a date counts as average."""
+        dates = [re.search(r'"created": "(\d{4})-(\d\d)', record) for record in self.catalogue.system_records]
+        years = np.array([int(date[1]) + int(date[2]) / 12 if date else np.nan for date in dates])
+        return np.nan_to_num(years - (np.nanmean(years) if any(dates) else 0)).astype(np.float32)
+
     def history(self, systems: np.ndarray, system_terms: csr_array) -> History:
-        return History.of(systems, self.catalogue.uses, system_terms, self.system_vectors)
+        return History.of(systems, self.catalogue.uses, system_terms, self.system_vectors, self.years)
 
 
 @dataclass

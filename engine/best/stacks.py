@@ -1,7 +1,6 @@
 """Stacks: a small set of services that covers the different needs in a requirement, with rivals under each pick."""
 
 import re
-from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,33 +10,42 @@ from ..ranking import Hit, Ranking
 from ..requirement import Requirement
 from .recommender import Best
 from .scoring import Scored
-from .selection import Pick
+from .selection import REDUNDANCY, Pick
 from .signals import Signals, need_scores, scaled_keywords
 
-MAX_PHRASES = 8
+MAX_PHRASES = 10
 NOMINATED_BY_PHRASE = 8
-PHRASE_WEIGHT = 0.35
-EMPHASIS = 1.5
-"""A stack leans further towards the needs than a list does."""
+PHRASE_WEIGHT = 0.3
+CHANCE_WEIGHT = 0.3
+TURN = 0.05
 USUAL_SIZE = 5
-WEAKEST_FIT = 0.55
-"""A pick that history does not vouch for must fit its phrase at least this well, relative to the best fit."""
-LIKELY = 0.5
-RIVAL = 0.45
+"""Past this size, only a phrase that nothing answers yet, or a name, adds a pick."""
+WEAKEST_FIT = 0.4
+FURTHER_FIT = 0.55
+NAMED = 0.5
+RIVAL = 0.38
 MAX_ALTERNATIVES = 4
 
-_JOINTS = (
-    "and|then|plus|but|also|when|whenever|if|once|after|before|while|as soon as|so that|so|that|which|who|"
-    "from|into|onto|to|for|with|using|via|through|by|in|on|as|about"
+_BETWEEN_NEEDS = (
+    "and|then|plus|but|when|whenever|if|once|after|before|while|as soon as|so that|from|into|onto|via|using"
 )
-_JOINT = re.compile(rf"[,;:!?\n&+|→]|\.(?!\w)|(?<![\w-])(?:{_JOINTS})(?![\w-])", re.IGNORECASE)
+_WITHIN_NEEDS = "to|for|with|through|by|in|on|as|about|that|which|who"
+_JOINTS = [
+    re.compile(rf"[,;:!?\n&+|→]|\.(?!\w)|(?<![\w-])(?:{words})(?![\w-])", re.IGNORECASE)
+    for words in (_BETWEEN_NEEDS, f"{_BETWEEN_NEEDS}|{_WITHIN_NEEDS}")
+]
 
 
 def phrases(requirement: str) -> list[str]:
-    """The text cut at punctuation, conjunctions and prepositions. In a long text, the shortest neighbours are joined."""
+    """The text cut at punctuation and conjunctions, or failing that at prepositions."""
     plain = text.plain(requirement)
-    cuts = [0, *(edge for joint in _JOINT.finditer(plain) for edge in joint.span()), len(plain)]
-    spans = [(start, end) for start, end in zip(cuts[::2], cuts[1::2], strict=True) if text.words(plain[start:end])]
+    for joints in _JOINTS:
+        cuts = [0, *(edge for joint in joints.finditer(plain) for edge in joint.span()), len(plain)]
+        spans = [(start, end) for start, end in zip(cuts[::2], cuts[1::2], strict=True) if text.words(plain[start:end])]
+        if len(spans) > 1:
+            break
+    size = -(-len(spans) // (4 * MAX_PHRASES)) or 1  # Coarsely first, so that a long text costs no quadratic time.
+    spans = [(spans[first][0], spans[first : first + size][-1][1]) for first in range(0, len(spans), size)]
     while len(spans) > MAX_PHRASES:
         first = min(range(len(spans) - 1), key=lambda n: spans[n + 1][1] - spans[n][0])
         spans[first : first + 2] = [(spans[first][0], spans[first + 1][1])]
@@ -53,55 +61,76 @@ def stack(best: Best, requirement: Requirement, allowed: np.ndarray, limit: int)
     answerable, notes = best.assess(signals, rows)
     if not answerable:
         return Ranking(notes=notes)
-    return Ranking(_Stacker(best.score(signals, rows), parts, fits[:, rows]).build(limit), notes)
+    hits = _Stacker(best, best.score(signals, rows), parts, fits).build(limit)
+    return Ranking(hits, notes if hits else [*notes, "No further service answers a need in the description."])
 
 
 def _fit(best: Best, signals: Signals, phrase: str) -> np.ndarray:
-    """How well every service answers one phrase."""
+    """How well every service answers one phrase, read with the whole text, which says what its words mean."""
     sources, history = best.sources, best.known.history
     vector, vocabulary = sources.encode(phrase), sources.corpus.vocabulary
     keywords = scaled_keywords(sources, vocabulary.known(text.words(phrase)))
     named = np.minimum(best.known.mentions.find(phrase, vocabulary).strength, signals.named)
-    meaning = sources.service_vectors.dot(vector)
-    return need_scores(meaning, keywords, history.like_users(vector), history.log_counts) + 0.3 * named
+    alone = need_scores(sources.service_vectors.dot(vector), keywords, history.like_users(vector), history.log_counts)
+    return PHRASE_WEIGHT * (alone + named) + (1 - PHRASE_WEIGHT) * signals.need
 
 
-@dataclass
 class _Stacker:
-    scored: Scored
-    phrases: list[str]
-    fits: np.ndarray
-    """phrases x candidates"""
+    """Each candidate belongs to the phrase that it answers best. Picks go round the phrases, the least served first."""
+
+    def __init__(self, best: Best, scored: Scored, parts: list[str], fits: np.ndarray) -> None:
+        self.scored, self.phrases = scored, parts
+        rows, given = scored.rows, scored.signals.requirement.services
+        self.phrase_of = fits[:, rows].argmax(axis=0)
+        self.merit = fits[:, rows].max(axis=0) + CHANCE_WEIGHT * scored.chance
+        self.named = scored.signals.named[rows] >= NAMED
+        self.category = best.sources.catalogue.primary_category[rows]
+        self.bar = np.full(len(parts), max(WEAKEST_FIT * self.merit.max(), 1e-6))
+        """What a candidate of each phrase must reach."""
+        self.served = np.zeros(len(parts))
+        self.overlap = np.maximum(scored.like_given, 0)
+        self.free = np.ones(len(rows), bool)
+        for service in given.tolist():
+            phrase = int(fits[:, service].argmax())
+            if fits[phrase, service] >= FURTHER_FIT * fits[phrase].max():
+                self._serve(phrase, np.inf)
 
     def build(self, limit: int) -> list[Hit]:
-        scored = self.scored
-        whole = scored.signals.need[scored.rows]
-        need = (1 - PHRASE_WEIGHT) * whole + PHRASE_WEIGHT * self.fits.max(axis=0)
-        answers = (self.fits - 0.5 * self.fits.max(axis=1, keepdims=True)).argmax(axis=0)
-        sure = (scored.chance >= LIKELY) & (scored.signals.named[scored.rows] >= LIKELY)
-        free = (scored.like_given < RIVAL) | (scored.chance >= LIKELY)
-        fitting = (need >= WEAKEST_FIT * need.max()) | (scored.chance >= LIKELY)
-        free &= fitting
         hits: list[Hit] = []
-        for pick in scored.picks(need, free, EMPHASIS):
-            is_new = all(hit.details["answers"] != self.phrases[answers[pick.position]] for hit in hits)
-            if len(hits) >= USUAL_SIZE and not (sure[pick.position] or is_new):
-                break
-            rivals = free & ~sure & (scored.alike[pick.position] >= RIVAL) & (answers == answers[pick.position])
-            free[rivals] = False
-            hit = scored.hit(pick, hits[-1].score if hits else np.inf)
-            hit.details["answers"] = self.phrases[answers[pick.position]]
-            hit.details["alternatives"] = self._alternatives(pick, hit.score, rivals, need)
+        while len(hits) < limit and (pick := self._next(len(hits))) is not None:
+            phrase = int(self.phrase_of[pick])
+            rivals = self._rivals(pick)
+            hit = self._hit(pick, hits[-1].score if hits else np.inf)
+            others = top_k(self.merit * rivals, MAX_ALTERNATIVES, 0.0).tolist()
+            hit.details["alternatives"] = [other for row in others if (other := self._hit(row, hit.score)).reasons]
             hits.append(hit)
-            if len(hits) == limit:
-                break
+            self.free[pick] = self.free[rivals] = False
+            self.overlap += np.maximum(self.scored.alike[pick], 0)
+            self._serve(phrase, FURTHER_FIT * self.merit[pick])
         return hits
 
-    def _alternatives(self, pick: Pick, ceiling: float, rivals: np.ndarray, need: np.ndarray) -> list[Hit]:
-        chance = self.scored.chance
-        bonus = pick.bonus * np.clip(need / max(need[pick.position], 1e-6), 0, 1)
-        best = top_k((chance + bonus) * rivals, MAX_ALTERNATIVES, 0.0).tolist()
-        others = (
-            replace(pick, position=rival, chance=float(chance[rival]), bonus=float(bonus[rival])) for rival in best
-        )
-        return [self.scored.hit(other, ceiling) for other in others]
+    def _serve(self, phrase: int, bar: float) -> None:
+        """A phrase may hold a second need, but a further pick for it must fit nearly as well as the first."""
+        self.served[phrase] += 1
+        self.bar[phrase] = max(self.bar[phrase], bar)
+
+    def _next(self, size: int) -> int | None:
+        served = self.served[self.phrase_of]
+        wanted = (self.merit >= self.bar[self.phrase_of]) & ((served == 0) | (size < USUAL_SIZE))
+        eligible = self.free & (wanted | self.named & (self.scored.chance >= NAMED / 2))
+        worth = self.merit - REDUNDANCY * self.overlap - TURN * served
+        return int(np.where(eligible, worth, -np.inf).argmax()) if eligible.any() else None
+
+    def _rivals(self, pick: int) -> np.ndarray:
+        """Services for the same words that are much alike, or somewhat alike and of one category."""
+        alike = self.scored.alike[pick]
+        kin = (self.category == self.category[pick]) & (self.category >= 0)
+        rivals = self.free & ~self.named & (self.phrase_of == self.phrase_of[pick]) & (alike >= RIVAL - 0.25 * kin)
+        rivals[pick] = False
+        return rivals
+
+    def _hit(self, position: int, ceiling: float) -> Hit:
+        by_chance = CHANCE_WEIGHT * float(self.scored.chance[position])
+        hit = self.scored.hit(Pick(position, by_chance, float(self.merit[position]) - by_chance), ceiling)
+        hit.details["answers"] = self.phrases[self.phrase_of[position]]
+        return hit

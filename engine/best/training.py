@@ -17,7 +17,7 @@ from .mentions import Mentions, learn_name_likeness
 from .network import Lists, Network, train_network
 from .signals import Signals
 from .sources import Knowledge, Sources
-from .terms import Terms
+from .terms import Terms, is_pair
 
 FOLDS = 5
 MAX_SYSTEMS = 6000
@@ -54,7 +54,9 @@ def fit_best(sources: Sources, snapshot: Snapshot, seed: int, progress: Progress
         examples = list(out_of_fold_examples(sources, snapshot, mentions, terms, system_terms, seed, progress))
         progress("Learning the ranker")
         network = train_network(_padded(examples), seed) if examples else None
-    return BestParameters(name_likeness, terms, _fit_direct(sources, system_terms, systems), network, len(systems))
+    return BestParameters(
+        name_likeness, terms, _fit_direct(sources, terms, system_terms, systems), network, len(systems)
+    )
 
 
 def out_of_fold_examples(
@@ -71,7 +73,7 @@ def out_of_fold_examples(
     for number, fold in enumerate(np.array_split(random.permutation(systems), FOLDS), start=1):
         progress(f"Posing systems as requirements, part {number} of {FOLDS}")
         others = np.setdiff1d(systems, fold)
-        history, direct = sources.history(others, system_terms), _fit_direct(sources, system_terms, others)
+        history, direct = sources.history(others, system_terms), _fit_direct(sources, terms, system_terms, others)
         known = Knowledge.of(sources.catalogue, mentions, terms, history, direct)
         for row in fold[: MAX_SYSTEMS // FOLDS]:
             yield from _pose(sources, known, row, record_text(snapshot.systems[row]), random)
@@ -94,10 +96,12 @@ def _pose(sources: Sources, known: Knowledge, row: int, text: str, random: np.ra
             yield features, prior_log_odds(signals.blend[rows]), (rows[:, None] == services).any(axis=1)
 
 
-def _fit_direct(sources: Sources, system_terms: csr_array, systems: np.ndarray) -> DirectModel:
+def _fit_direct(sources: Sources, terms: Terms, system_terms: csr_array, systems: np.ndarray) -> DirectModel:
     catalogue = sources.catalogue
     vectors = sources.system_vectors[systems]
-    return DirectModel.fit(system_terms[systems], vectors, catalogue.uses[systems], catalogue.services.ids)
+    return DirectModel.fit(
+        system_terms[systems], is_pair(terms.keys), vectors, catalogue.uses[systems], catalogue.services.ids
+    )
 
 
 def _padded(examples: list[Example]) -> Lists:
