@@ -10,6 +10,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from threading import Semaphore
 
 from threadpoolctl import threadpool_limits
 
@@ -58,15 +59,17 @@ def run(settings: Settings, options: ServerOptions, listener: socket.socket) -> 
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # Or ONNX Runtime starts a thread, and its forks abort as they exit.
     workspace = ServedWorkspace(settings)
     keys, follower = Keys.of(workspace), Follower(workspace)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = options.workers or min(cores, MAX_DEFAULT_WORKERS)
+    hosts = Hosts.of(options.host, settings.allowed_hosts)
     with _shared_metrics():
         from .factory import create_app
 
-        app = create_app(Site(workspace, keys, Hosts.of(options.host, settings.allowed_hosts), follower.wake))
+        app = create_app(Site(workspace, keys, hosts, follower.wake, Semaphore(max(1, cores // workers))))
         workspace.warm_up()
         threadpool_limits(1)  # Requests side by side use the cores better than threads within one.
         gc.freeze()  # The collector would otherwise touch, and so copy, the pages that the workers share.
         greeting = _greeting(workspace, keys, options.host, listener.getsockname()[1])
-        workers = options.workers or min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS)
         run_gunicorn(app, listener, workers, workspace.keep_watch, follower, lambda: print(greeting, flush=True))
 
 

@@ -1,7 +1,8 @@
 """What every route can reach."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from threading import Semaphore
 
 from flask import current_app
 
@@ -17,6 +18,8 @@ class Site:
     hosts: Hosts
     after_write: Callable[[], None]
     """Has the model take in a write that was just committed."""
+    turn: Semaphore = field(default_factory=Semaphore)
+    """One place for each core of a worker. Rankings that share a core would all end late, so they take turns."""
 
 
 def site() -> Site:

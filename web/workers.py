@@ -3,6 +3,7 @@
 import json
 import signal
 import socket
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
@@ -21,6 +22,7 @@ THREADS = 32
 MAX_REQUEST_LINE = 8190
 STOP_SECONDS = 10
 KEEPALIVE_SECONDS = 75
+HESITATION_SECONDS, MAX_HESITATION_SECONDS = 0.00025, 0.002
 _REFUSALS = {
     LimitRequestLine: (414, "too_large", f"The address is longer than {MAX_REQUEST_LINE:,} bytes. Use POST."),
     LimitRequestHeaders: (431, "too_large", "The request's headers are too large."),
@@ -28,6 +30,12 @@ _REFUSALS = {
 
 
 class Worker(ThreadWorker):
+    def accept(self, listener: socket.socket) -> None:
+        """A connection stays with its worker, so a busy one hesitates and lets one with fewer take it."""
+        if self.nr_conns and self.cfg.workers > 1:
+            time.sleep(min(self.nr_conns * HESITATION_SECONDS, MAX_HESITATION_SECONDS))
+        super().accept(listener)
+
     def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
         """gunicorn's own answer to malformed HTTP is HTML, and it logs the offending line, which may hold a key."""
         if not isinstance(exc, ParseException):

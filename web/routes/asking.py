@@ -1,13 +1,15 @@
 """Questions that the model answers, with no database."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import Field
 
 from ...app import questions, recommending, responses, searching, similar
-from ...app.answers import RequestText
+from ...app.answers import Request, RequestText
+from ...app.workspace import Workspace
 from ..operations import route
-from ..site import workspace
+from ..site import site, workspace
 
 Answer = dict[str, Any]
 
@@ -28,19 +30,19 @@ def recommend(request: recommending.RecommendRequest) -> Answer:
 
     With `stack`, each part of the requirement gets one service, and alternatives to it.
     """
-    return recommending.recommend(workspace(), request)
+    return _in_turn(recommending.recommend, request)
 
 
 @route("POST /search", "Ask", responses.SearchHits, takes=searching.SearchRequest, example={"query": "send email"})
 def search(request: searching.SearchRequest) -> Answer:
     """Find services by a name, words or a paragraph."""
-    return searching.search(workspace(), request)
+    return _in_turn(searching.search, request)
 
 
 @route("GET /search", "Ask", responses.SearchHits, takes=SearchQuery)
 def search_by_address(request: SearchQuery) -> Answer:
     """The same search, with its query in the address."""
-    return searching.search(workspace(), request)
+    return _in_turn(searching.search, request)
 
 
 @route(
@@ -52,13 +54,13 @@ def search_by_address(request: SearchQuery) -> Answer:
 )
 def classify(request: searching.ClassifyRequest) -> Answer:
     """The likely categories of a description."""
-    return searching.classify(workspace(), request)
+    return _in_turn(searching.classify, request)
 
 
 @route("POST /nearest", "Ask", responses.Nearest, takes=searching.NearestRequest, example={"text": "weather forecast"})
 def nearest(request: searching.NearestRequest) -> Answer:
     """The registry's sentences and words that are nearest to a text."""
-    return searching.nearest(workspace(), request)
+    return _in_turn(searching.nearest, request)
 
 
 @route("GET /similar", "Ask", responses.Similar, takes=similar.SimilarRequest)
@@ -83,3 +85,8 @@ def find_impact(request: questions.ImpactRequest) -> Answer:
 def find_duplicates(request: questions.DuplicatesRequest) -> Answer:
     """Groups of services that are probably the same, with the evidence."""
     return questions.duplicates(workspace(), request.limit)
+
+
+def _in_turn(answer: Callable[[Workspace, Any], Answer], request: Request) -> Answer:
+    with site().turn:
+        return answer(workspace(), request)
