@@ -7,6 +7,7 @@ import json
 import statistics
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,11 @@ from apiloom.app.searching import SearchRequest, search
 from apiloom.app.training import train
 from apiloom.app.workspace import Workspace
 from apiloom.cli.output import print_table
+from apiloom.engine.arrays import top_k
 from apiloom.engine.search.evaluation import DEPTH, Case, known_item_cases
-from apiloom.engine.search.methods import best
+from apiloom.engine.search.methods import WEIGHTS, best
 from apiloom.engine.search.query import Query
+from apiloom.engine.search.signals import Signals
 from apiloom.graph.snapshots import read_snapshot
 
 QUERIES = 500
@@ -42,6 +45,19 @@ def ask_apiloom(workspace: Workspace, job: Job) -> Answers:
             ranking = best(query, np.ones(len(model.catalogue.services), bool), DEPTH + 1)
             response = respond(workspace, model.catalogue, ranking, "best", started)
         answers.append(([hit["id"] for hit in response["results"]], 1000 * (time.perf_counter() - started)))
+    return answers
+
+
+def rank_only(workspace: Workspace, job: Job) -> Answers:
+    """Without the reasons and best sentences, for which the peer has nothing."""
+    model, answers = workspace.models.current().model, []
+    for typed, vector in job:
+        started = time.perf_counter()
+        query = Query.of(model, typed)
+        if vector is not None:
+            query.embedding = np.array(vector, np.float32)
+        rows = top_k(Signals.of(query).total(WEIGHTS), DEPTH + 1)
+        answers.append(([model.catalogue.services.ids[row] for row in rows], 1000 * (time.perf_counter() - started)))
     return answers
 
 
@@ -89,7 +105,11 @@ def main() -> None:
         with_vectors: Job = [(case.query, encode(case.query).tolist()) for case in cases]
         jobs = {"end to end": [(typed, None) for typed, _ in with_vectors], "vector given": with_vectors}
         peer = Peer(chosen.peer_python, workspace)
-        sides = {"apiloom": lambda job: ask_apiloom(workspace, job), "HybridRetriever": peer.ask}
+        sides = {
+            "apiloom": partial(ask_apiloom, workspace),
+            "apiloom, ranking only": partial(rank_only, workspace),
+            "HybridRetriever": peer.ask,
+        }
         for ask in sides.values():
             ask(jobs["vector given"][QUERIES:] + jobs["end to end"][-50:])
         categories = {service.id: service.categories[:1] for service in services}

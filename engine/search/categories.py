@@ -84,7 +84,7 @@ def learn_classifier(
         return TOO_FEW
     classes = {name: label for label, (name, _) in enumerate(sizes.most_common(MAX_CATEGORIES))}
     rows = np.flatnonzero([bool(service.categories) and service.categories[0] in classes for service in services])
-    labels = np.array([classes[services[row].categories[0]] for row in rows])
+    labels = np.array([classes[services[row].categories[0]] for row in rows.tolist()])
     documents = documents.take(rows)
     terms = Terms.of(documents, MAX_WEIGHTS // len(classes))
     if len(terms) == 0:

@@ -1,6 +1,7 @@
 """Why each hit was found: every signal's share of its score, and its best-matching sentence and operation."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -32,6 +33,7 @@ _PLAIN_REASONS = {
     "coverage": "Has all or most of the query's words",
     "meaning": "Close in meaning",
 }
+_PUNCTUATION_TO_SPACE = bytes(code if chr(code).isalnum() else ord(" ") for code in range(128)).decode()
 _WRITTEN_WORD = re.compile(r"(?:\b[eE]-)?[\w\u0300-\u036f\u0900-\u0dff]+")
 
 
@@ -39,12 +41,13 @@ def explain(query: Query, rows: np.ndarray, signals: Signals, weights: dict[str,
     model = query.model
     parts = {kind: (weights[kind] * values[rows]).tolist() for kind, values in signals.values.items()}
     words = {model.corpus.vocabulary.words[word] for word in query.words.tolist()}
+    spellings = model.search.spelling.of_words(query.words)
     shared_topics = (model.topic_vectors.services[rows] * query.topics).argmax(axis=1).tolist()
     sentences, operations = _best_passages(query, rows)
     hits = []
     for place, row in enumerate(rows.tolist()):
         service = model.catalogue.service(row)
-        description = text.plain(service.get("description", ""))
+        description = model.search.passages.plain_description(row, service.get("description", ""))
         sentence = model.search.passages.sentence(sentences[place], description) if sentences[place] >= 0 else None
         details: dict[str, Any] = {"sentence": sentence}
         if operations[place] >= 0:
@@ -55,7 +58,7 @@ def explain(query: Query, rows: np.ndarray, signals: Signals, weights: dict[str,
         for kind, values in parts.items():
             if values[place] > 0:
                 if kind == "keywords":
-                    reason = _keyword_reason(service, description, details.get("operation"), words)
+                    reason = _keyword_reason(service, description, details.get("operation"), words, spellings)
                 else:
                     reason = _reason(kind, query, row, service, signals, shared_topics[place])
                 reason.share = values[place] / score
@@ -89,12 +92,13 @@ def _category_reason(classifier: Classifier | str, probabilities: np.ndarray | N
 
 
 def _keyword_reason(
-    service: dict[str, Any], description: str, operation: dict[str, Any] | None, words: set[str]
+    service: dict[str, Any], description: str, operation: dict[str, Any] | None, words: set[str], spellings: set[str]
 ) -> Reason:
     labels = *service.get("aliases", ()), service.get("provider", ""), *service.get("categories", ())
     content = " ".join((service["name"], description, operation_text(operation) if operation else "", *labels))
-    refs, named = [], {}
-    for written in dict.fromkeys(_WRITTEN_WORD.findall(content)):
+    refs: list[str] = []
+    named: dict[str, str] = {}
+    for written in _candidates(content, spellings):
         held = _words_of(written)
         if not words.isdisjoint(held):
             # Where no spaces mark off words, a run of letters holds many, and only those that match are shown.
@@ -104,6 +108,13 @@ def _keyword_reason(
     more = f" and {len(named) - WORDS_NAMED} more" if len(named) > WORDS_NAMED else ""
     listed = ", ".join(list(named.values())[:WORDS_NAMED]) or "a word of the query"
     return Reason("keywords", f"Mentions {listed}{more}", list(dict.fromkeys(refs)))
+
+
+def _candidates(content: str, spellings: set[str]) -> Iterable[str]:
+    """The written words that may match. Looking up every word of every hit would be a fifth of a search's time."""
+    if not content.isascii() or " e-" in f" {content.lower()}":
+        return dict.fromkeys(_WRITTEN_WORD.findall(content))
+    return [written for written in content.translate(_PUNCTUATION_TO_SPACE).split() if written.lower() in spellings]
 
 
 @lru_cache(maxsize=1 << 16)

@@ -72,6 +72,11 @@ class Passages:
         """The service of each passage."""
         return np.repeat(np.arange(len(self.words), dtype=np.int32), np.diff(self.words.document_starts))
 
+    def plain_description(self, service: int, description: str) -> str:
+        """Removing markup shortens a text, so one that ends where its last sentence does had none."""
+        ends = self.places[self.words.document_starts[service] : self.words.document_starts[service + 1], 2]
+        return description if len(description) in ends.tolist() else text.plain(description)
+
     def sentence(self, passage: int, plain_description: str) -> str:
         return plain_description[self.places[passage, 1] : self.places[passage, 2]]
 

@@ -1,6 +1,7 @@
 """The registry's words as they are spelt, to complete a half-typed word and to correct a mistyped one."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -32,6 +33,17 @@ class Spelling:
             np.concatenate((earlier.words, np.array(list(spellings.values()), np.int32)[new])),
             np.concatenate((earlier.digests, digests[new])),
         )
+
+    @cached_property
+    def _by_word(self) -> tuple[np.ndarray, np.ndarray]:
+        order = np.argsort(self.words)
+        return order, self.words[order]
+
+    def of_words(self, words: np.ndarray) -> set[str]:
+        """Every way in which the registry spells these words."""
+        order, ordered = self._by_word
+        spans = zip(ordered.searchsorted(words).tolist(), ordered.searchsorted(words, "right").tolist(), strict=True)
+        return {self.tokens[row] for start, end in set(spans) for row in order[start:end].tolist()}
 
     def repair(self, token: str, unfinished: bool, holders: np.ndarray) -> tuple[str, int] | None:
         """The token that was probably meant, and its word. `holders` counts the services that hold each word."""
