@@ -35,8 +35,9 @@ class Server:
         (only,) = (child for child in psutil.Process(self.process.pid).children() if os.getpgid(child.pid) == child.pid)
         return only
 
-    def trainings(self):
-        return [c for c in psutil.Process(self.process.pid).children(True) if "apiloom.app.tasks" in command_of(c)]
+    def process_of(self, task):
+        children = psutil.Process(self.process.pid).children
+        return eventually(lambda: [child for child in children(True) if task["id"] in command_of(child)])[0]
 
     def request(self, method, path, **options):
         """Each on a new connection, so that they spread over the workers."""

@@ -195,9 +195,9 @@ def test_training_swaps_the_model_under_load_and_keeps_writes(server):
 
 def test_a_killed_training_is_reported_and_blocks_nothing(server):
     for _ in range(2):
-        location = server.write("POST", "/train").headers["Location"]
-        eventually(server.trainings)[0].kill()
-        eventually(lambda: server.request("GET", location).json()["status"] == "failed")  # noqa: B023
+        task = server.write("POST", "/train").json()
+        server.process_of(task).kill()
+        eventually(lambda: server.get(f"/tasks/{task['id']}").json()["status"] == "failed")  # noqa: B023
     assert "interrupted" in server.get("/tasks").json()["results"][0]["error"]["message"]
     assert server.get("/tasks/nothing").status_code == 404
 
@@ -243,8 +243,7 @@ def test_schemathesis_finds_no_failure_or_mismatch(server, tmp_path):
 
 
 def test_a_stop_finishes_the_requests_in_hand_and_leaves_no_process(server, home):
-    assert server.write("POST", "/train").status_code == 202
-    processes = [*eventually(server.trainings), server.follower()]
+    processes = [server.process_of(server.write("POST", "/train").json()), server.follower()]
     with ThreadPoolExecutor(1) as pool:
         with home.graph.locked():
             waiting = pool.submit(server.write, "PUT", "/services/last", {})
