@@ -48,9 +48,7 @@ def _train(workspace: Workspace, options: Options) -> dict[str, Any]:
     snapshot = take_snapshot(workspace, options.mix)
     parameters = fit(snapshot, options, bench)
     model = index(parameters, snapshot, bench)
-    now = datetime.now(UTC).isoformat(timespec="seconds")
-    fingerprint = snapshot.fingerprint
-    manifest = Manifest(secrets.token_hex(8), now, snapshot.graph_id, snapshot.revision, fingerprint, fingerprint)
+    manifest = new_manifest(snapshot)
     workspace.progress("Saving the model")
     with workspace.lock("publish"):
         model = _publish_latest(workspace, model, manifest) or _publish(workspace, model, manifest)
@@ -66,6 +64,12 @@ def _train(workspace: Workspace, options: Options) -> dict[str, Any]:
         "notes": parameters.notes,
         "seconds": round(time.perf_counter() - started, 1),
     }
+
+
+def new_manifest(snapshot: Snapshot) -> Manifest:
+    now = datetime.now(UTC).isoformat(timespec="seconds")
+    fingerprint = snapshot.fingerprint
+    return Manifest(secrets.token_hex(8), now, snapshot.graph_id, snapshot.revision, fingerprint, fingerprint)
 
 
 def refresh(workspace: Workspace) -> bool:
