@@ -31,7 +31,9 @@ class Explainer:
         reasons: list[Reason] = []
         for kind in sorted(parts, key=parts.__getitem__, reverse=True):
             share = parts[kind] / total
-            if (share >= MIN_SHARE or not reasons) and (fact := getattr(self, kind)(row)):
+            # Someone who gave services wants to know how they bear on the list, however little.
+            worth_saying = share >= MIN_SHARE or not reasons or (kind == "used_with" and share > 0)
+            if worth_saying and (fact := getattr(self, kind)(row)):
                 reasons.append(Reason(kind, *fact, share))
         return reasons
 
