@@ -10,6 +10,8 @@ from scipy.sparse import csr_array
 from .arrays import compact, inverse_document_frequency, sum_rows, unit_rows, unit_sparse_rows
 from .lda import Lda
 
+_BLOCK = 16
+
 
 class Bag(NamedTuple):
     """Distinct word numbers, and how often each occurs."""
@@ -103,9 +105,6 @@ def _esim(
     return _finish(totals, nearest_asked, len(asked), starts, words, systems)
 
 
-_BLOCK = 16
-
-
 @njit(nogil=True, cache=True, fastmath=True)
 def _match_block(
     cosines: np.ndarray,
@@ -125,9 +124,9 @@ def _match_block(
     for position, system in enumerate(systems):
         nearest_held[:] = -1
         for entry in range(starts[system], starts[system + 1]):
-            word = np.uint32(words[entry])
+            held = np.uint32(words[entry])  # Unsigned, so that numba checks for no negative index.
             for column in range(_BLOCK):
-                nearest_held[column] = max(nearest_held[column], cosines[word, column])
+                nearest_held[column] = max(nearest_held[column], cosines[held, column])
         for column in range(width):
             totals[position] += nearest_held[column]
 

@@ -34,7 +34,7 @@ class Explainer:
             # Someone who gave services wants to know how they bear on the list, however little.
             worth_saying = share >= MIN_SHARE or not reasons or (kind == "used_with" and share > 0)
             if worth_saying and (fact := getattr(self, kind)(row)):
-                reasons.append(Reason(kind, *fact, share))
+                reasons.append(Reason(kind, fact[0], fact[1], share))
         return reasons
 
     def named(self, row: int) -> tuple[str, list[str]] | None:

@@ -97,7 +97,7 @@ class Signals:
             by_services=history.given_services(given),
             neighbours=_neighbours(sources, known, requirement, vector, topics),
             blend_parts=parts,
-            blend=sum(parts.values(), np.float32(0)),
+            blend=sum(parts.values(), np.zeros_like(direct)),
             by_text=meaning + 0.3 * keywords + 0.5 * named,
             need=need_scores(meaning, keywords, like_users, history.log_counts),
         )
