@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
@@ -11,6 +12,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 MANIFEST = "model.json"
+ARRAYS = "arrays.bin"  # One file, because syncing and unmapping many would be most of a live edit's time.
+ALIGNMENT = 64
 _PLAIN = (str, int, float, bool, type(None))
 
 
@@ -56,8 +59,9 @@ def save(value: Any, folder: Path) -> None:
 
     def describe(value: Any) -> dict[str, Any]:
         if isinstance(value, np.ndarray):
-            np.save(folder / f"{len(table)}.npy", value, allow_pickle=False)
-            return {"array": len(table)}
+            offset = arrays.seek(arrays.tell() + ALIGNMENT - arrays.tell() % ALIGNMENT)
+            arrays.write(np.ascontiguousarray(value).reshape(-1).view(np.uint8).data)
+            return {"array": offset, "dtype": value.dtype.str, "shape": value.shape}
         if isinstance(value, csr_array):
             return {"csr": [encode(part) for part in (value.data, value.indices, value.indptr)], "shape": value.shape}
         if isinstance(value, list | tuple):
@@ -70,20 +74,25 @@ def save(value: Any, folder: Path) -> None:
             return {"class": name, "fields": {f.name: encode(getattr(value, f.name)) for f in fields(value) if f.init}}
         raise TypeError(f"A {type(value).__name__} cannot be part of a saved model.")
 
-    encode(value)
+    with (folder / ARRAYS).open("wb") as arrays:
+        encode(value)
+        arrays.write(b"\0")  # An empty file cannot be mapped.
     (folder / MANIFEST).write_text(json.dumps(table), encoding="utf-8")
 
 
 def load(folder: Path) -> Any:
     values: list[Any] = []
+    # Copy-on-write keeps pages shared, and spares numba a second, read-only compilation of each kernel.
+    arrays = np.memmap(folder / ARRAYS, mode="c")
 
     def decode(reference: Any) -> Any:
         return values[reference[0]] if isinstance(reference, list) else reference
 
     def build(entry: dict[str, Any]) -> Any:
         if "array" in entry:
-            # Copy-on-write keeps pages shared, and spares numba a second, read-only compilation of each kernel.
-            return np.asarray(np.load(folder / f"{int(entry['array'])}.npy", mmap_mode="c", allow_pickle=False))
+            return np.frombuffer(arrays, entry["dtype"], math.prod(entry["shape"]), entry["array"]).reshape(
+                entry["shape"]
+            )
         if "csr" in entry:
             return csr_array(tuple(map(decode, entry["csr"])), shape=tuple(entry["shape"]))
         if "plain" in entry:
