@@ -18,6 +18,7 @@ from ..corpus import Vocabulary
 
 MAX_PHRASE_TOKENS = 6
 TAKEN = 0.5
+ACRONYM = 3
 _LOWER_CASE = re.compile(r"(?<![\w./@-])[a-z]+\b(?![./@]\w)")
 _CAPITALISED = re.compile(r"(?<=[^.!?:\s] )\w*[A-Z]\w*")
 _GENERIC = frozenset({"api", "apis"})
@@ -100,12 +101,19 @@ class Mentions:
         for start, end, _ in spans:
             if end - start > 1:  # The Google of Google Sheets says little for Google Chat.
                 likeness[start:end] *= TAKEN
+        likeness[[len(token) <= ACRONYM for token in tokens]] *= TAKEN  # Nor does AI say much for Jina AI.
         order = np.argsort(-likeness, kind="stable")
         words, first = np.unique(numbers[order], return_index=True)
         words, likeness = words[words >= 0], likeness[order][first][words >= 0]
         weights = (None, likeness, likeness**2 / self.bearers[words])
         share, named_share, pointed_at = (sum_rows(self.by_word, words, by_word) for by_word in weights)
         return Mentioned(share, named_share, np.minimum(pointed_at, 1), whole, whole_likeness)
+
+    @cached_property
+    def standing(self) -> np.ndarray:
+        """A brand with several services is more likely to be meant than one with a single service."""
+        _, brand, sizes = np.unique(self.brands, return_inverse=True, return_counts=True)
+        return 0.15 * np.log(np.minimum(sizes, 10), dtype=np.float32)[brand]
 
     @cached_property
     def bearers(self) -> np.ndarray:

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..threads import torch_on_one_thread
 
-HIDDEN = 64
+HIDDEN = 128
 EPOCHS = 6
 BATCH = 64
-LEARNING_RATE = 6e-3
+LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.05
 CLIP = 6.0
 

@@ -22,7 +22,7 @@ FADING_PLACES = 4
 
 # The more a request tells the ranker, the better its chances are, and the less the bonus may move the list.
 WITH_NAME = 0.05
-WITH_CATEGORIES = 0.2
+WITH_CATEGORIES = 0.12
 WITH_SERVICES = 0.3
 SHORT_TEXT_WORDS = 10
 

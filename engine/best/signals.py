@@ -12,6 +12,8 @@ from .sources import Knowledge, Sources
 from .terms import term_keys
 
 NEIGHBOURS = 50
+LITTLE_HISTORY = 50
+"""Around this many systems, the text and the size of a brand stop standing in for use."""
 NAME_WEIGHT = 0.4
 USERS_WEIGHT = 0.6
 
@@ -74,9 +76,10 @@ class Signals:
         predicted = known.direct.predict(terms, vector)
         columns = known.direct_rows[given]
         direct, shift = known.spread(predicted), known.spread(known.direct.shift(predicted, columns[columns >= 0]))
+        scarcity = LITTLE_HISTORY / (LITTLE_HISTORY + len(history.systems))
         parts = {
             "named": NAME_WEIGHT * named + 0.1 * named * (mentioned.whole == 1),
-            "words": 0.1 * keywords + 0.3 * meaning,
+            "words": (0.1 + 0.2 * scarcity) * keywords + (0.3 + scarcity * known.mentions.standing) * meaning,
             "similar_systems": direct,
             "used_with": 0.5 * shift,
         }
