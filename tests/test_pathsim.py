@@ -67,7 +67,7 @@ def by_cypher(name, workspace):
 
 
 def by_engine(name, snapshot):
-    similarity = SIMILARITIES[name](Ingredients(snapshot, None, None, None))
+    similarity = SIMILARITIES[name](Ingredients(snapshot, *[None] * 5))
     rows = []
     for system in snapshot.systems:
         categories = np.array([snapshot.categories.index(name) for name in system.categories], int)
