@@ -2,12 +2,16 @@
 
 import argparse
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
+
+import psutil
 
 from apiloom.app.editing import import_records
 from apiloom.app.settings import Settings
@@ -36,6 +40,28 @@ def registry(folder: Path, homes: Path | None = None) -> Iterator[Workspace]:
             workspace.close()
             if not was_running:
                 workspace.server.stop()
+
+
+class Cost(NamedTuple):
+    seconds: float
+    gigabytes: float
+    with_neo4j: float
+
+
+def run_command(workspace: Workspace, *arguments: object) -> Cost:
+    """The time of the real command, and the peak of its resident memory, which is sampled."""
+    pid = workspace.server.status()["pid"]
+    command = [sys.executable, "-m", "apiloom.cli.main", *map(str, arguments)]
+    own = together = 0
+    started = time.perf_counter()
+    with psutil.Popen(command, env=workspace.settings.environment(), stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            resident = process.memory_info().rss
+            own = max(own, resident)
+            together = max(together, resident + (psutil.Process(pid).memory_info().rss if pid else 0))
+            time.sleep(0.01)
+    assert process.returncode == 0, arguments
+    return Cost(time.perf_counter() - started, own / 1e9, together / 1e9)
 
 
 def median_ms(work: Callable[[Any], object], inputs: Iterable[Any]) -> float:

@@ -73,12 +73,19 @@ def serving(workspace: Workspace, workers: int) -> Iterator[tuple[int, psutil.Pr
             process.terminate()
 
 
-def call(connection: http.client.HTTPConnection, method: str, path: str, body: Body | None = None) -> Body:
+def call(connection: http.client.HTTPConnection, method: str, path: str, body: Body | None = None) -> bytes:
     connection.request(method, path, body and json.dumps(body).encode(), {"Authorization": f"Bearer {KEY}"})
     response = connection.getresponse()
-    answer = json.load(response)
-    assert response.status < 300, answer
+    answer = response.read()
+    assert response.status < 300, (path, answer)
     return answer
+
+
+def unshared_megabytes(server: psutil.Process) -> tuple[float, float]:
+    """Of the largest worker, and of the process that takes in edits, which leads a process group of its own."""
+    own = {child: child.memory_full_info().uss / 2**20 for child in server.children()}
+    follower = next(own.pop(child) for child in list(own) if os.getpgid(child.pid) == child.pid)
+    return max(own.values()), follower
 
 
 async def load(port: int, path: str, bodies: list[Body], connections: int, seconds: float) -> dict[str, Any]:
@@ -126,7 +133,7 @@ def edit_seconds(port: int, edits: int) -> list[float]:
                 started = time.perf_counter()
                 call(connection, method, f"/api/v1/services/{name}", body)
                 while True:
-                    hits = call(connection, "GET", f"/api/v1/search?q={name}")["results"]
+                    hits = json.loads(call(connection, "GET", f"/api/v1/search?q={name}"))["results"]
                     if any(hit["id"] == name for hit in hits) == (method == "PUT"):
                         break
                     time.sleep(0.05)
@@ -151,11 +158,9 @@ def main() -> None:
                 for connections, part in ((1, bodies[:300]), (CONNECTIONS, bodies[300:]))
             ]
             edits = edit_seconds(port, 3)
-            own = {child: child.memory_full_info().uss / 2**20 for child in server.children()}
-            # The process that takes in edits leads a process group of its own.
-            follower = next(own.pop(child) for child in list(own) if os.getpgid(child.pid) == child.pid)
+            worker, follower = unshared_megabytes(server)
     print_table(rows)
-    print(f"Ready in {ready:.1f} s. Unshared memory: {max(own.values()):.0f} MB a worker, {follower:.0f} MB for edits.")
+    print(f"Ready in {ready:.1f} s. Unshared memory: {worker:.0f} MB a worker, {follower:.0f} MB for edits.")
     print(f"An edit shows in {statistics.median(edits):.1f} s at the median, and {max(edits):.1f} s at worst.")
 
 

@@ -18,8 +18,9 @@ from apiloom.app.training import take_snapshot
 from apiloom.cli.output import print_table
 from apiloom.engine.arrays import top_k
 from apiloom.engine.evaluation import mean_rows, measure, pose_cases, score_split
+from apiloom.engine.fitting import fit
 from apiloom.engine.isrec import Clusters
-from apiloom.engine.model import Model, fit, index
+from apiloom.engine.model import Model
 from apiloom.engine.options import Options
 from apiloom.engine.recommenders import RECOMMENDERS, isrec
 from apiloom.engine.requirement import SCENARIOS
@@ -37,7 +38,7 @@ IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
 def trained(snapshot: Snapshot, seed: int, ranker: bool = True) -> Model:
     bench = Workbench(vector_cache=default_cache() / "vectors")
-    return index(fit(snapshot, Options(seed=seed, search=False, ranker=ranker), bench), snapshot, bench)
+    return fit(snapshot, Options(seed=seed, search=False, ranker=ranker), bench)
 
 
 def show(title: str, rows: list[dict]) -> None:

@@ -1,24 +1,16 @@
-"""The time to import, train and recommend on ProgrammableWeb, beside iSRec as a plain NumPy loop over systems.
+"""The time to train iSRec and to recommend on ProgrammableWeb, beside iSRec as a plain NumPy loop over systems.
 
 python benchmarks/recommend_speed.py --data DIR
 """
 
 import json
-import os
-import resource
 import statistics
-import subprocess
-import sys
-import tempfile
-import time
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
-from common import median_ms, parser
+from common import median_ms, parser, registry, run_command
 
 from apiloom.app.recommending import RecommendRequest, recommend
-from apiloom.app.settings import Settings
 from apiloom.app.workspace import Workspace
 from apiloom.cli.output import print_table
 from apiloom.engine.arrays import inverse_document_frequency, row_columns
@@ -60,14 +52,6 @@ class Loop:
         return np.sort(np.array(scores) @ self.model.isrec.weights[0])[::-1][: self.model.isrec.neighbours]
 
 
-def command_seconds(home: Path, *arguments: object) -> float:
-    environment = {name: value for name, value in os.environ.items() if not name.startswith("APILOOM_NEO4J")}
-    started = time.perf_counter()
-    command = [sys.executable, "-m", "apiloom.cli.main", *map(str, arguments)]
-    subprocess.run(command, env=environment | {"APILOOM_HOME": str(home)}, check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - started
-
-
 def answering(workspace: Workspace) -> dict[str, float]:
     model = workspace.models.current().model
     rows = np.random.default_rng(0).permutation(len(model.catalogue.systems))[:REQUESTS]
@@ -98,20 +82,14 @@ def answering(workspace: Workspace) -> dict[str, float]:
 
 if __name__ == "__main__":
     arguments = parser(__doc__).parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        home = (arguments.homes or Path(scratch)).absolute() / "speed"
-        times = {"db start (s)": command_seconds(home, "db", "start")}
+    with registry(arguments.data / "programmableweb", arguments.homes) as workspace:
+        settings = workspace.settings.home / "settings.toml"
+        settings.write_text('ranker = false\nsearch = false\nsentence_model = "off"')
         try:
-            times["import (s)"] = command_seconds(home, "import", arguments.data / "programmableweb")
-            (home / "settings.toml").write_text('ranker = false\nsearch = false\nsentence_model = "off"')
-            times["train, iSRec only (s)"] = command_seconds(home, "train")
-            (home / "settings.toml").unlink()
-            times["train, everything (s)"] = command_seconds(home, "train")
+            times = {"train, iSRec only (s)": run_command(workspace, "train", "--full").seconds}
         finally:
-            command_seconds(home, "db", "stop")
-        peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-        times["training's peak memory (GB)"] = peak / (1e9 if sys.platform == "darwin" else 1e6)
-        times["one-off recommend command (s)"] = command_seconds(home, "recommend", "Text me when a house is for sale")
-        with blas_on_one_thread():
-            times |= answering(Workspace(Settings(home)))
+            settings.unlink()
+        run_command(workspace, "train")
+    with blas_on_one_thread():
+        times |= answering(workspace)
     print_table([{"what": what, "time": value} for what, value in times.items()])
