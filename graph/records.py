@@ -9,6 +9,9 @@ from ..registry.records import Record, Service, System
 from .connection import Transaction
 from .nodes import links_of, node_of, provider_of, service_from, system_from
 
+BATCH = 5000
+"""Records in one query. All go in one transaction, but Neo4j holds a query's rows in memory beside its changes."""
+
 
 def read_services(transaction: Transaction, keys: list[str] | None = None, source: str | None = None) -> list[Service]:
     """All services, or those of `source` and those whose id, name or alias has its `name_key` among `keys`."""
@@ -45,12 +48,12 @@ def write_changes(transaction: Transaction, changes: Changes, stored: Holdings, 
     written = [*changes.created, *updated]
     transaction.run("write/names", **_names_in(written))
     for kind in ("service", "system"):
-        if links := [links_of(record) for record in written if record.kind == kind]:
-            progress(f"Writing {len(links):,} {kind}s")
-            for action, records in (("create", changes.created), ("update", updated)):
-                if nodes := [node_of(record) for record in records if record.kind == kind]:
-                    transaction.run(f"write/{action}_{kind}s", records=nodes)
-            transaction.run(f"write/link_{kind}s", links=links)
+        if count := sum(record.kind == kind for record in written):
+            progress(f"Writing {count:,} {kind}s")
+        for action, records in (("create", changes.created), ("update", updated)):
+            for batch in _batches([record for record in records if record.kind == kind]):
+                transaction.run(f"write/{action}_{kind}s", records=list(map(node_of, batch)))
+                transaction.run(f"write/link_{kind}s", links=list(map(links_of, batch)))
     replaced = [stored.records[record.kind, record.id] for record in (*changes.updated, *changes.removed)]
     if replaced:
         transaction.run(
@@ -63,6 +66,10 @@ def write_changes(transaction: Transaction, changes: Changes, stored: Holdings, 
             {*changes.placeholders, *(service.id for service in emptied)} - {*gone["deleted"]}
         )
         transaction.run("write/delete_unused_names", **_names_in(replaced))
+
+
+def _batches(records: list[Record]) -> list[list[Record]]:
+    return [records[start : start + BATCH] for start in range(0, len(records), BATCH)]
 
 
 def _names_in(records: list[Record]) -> dict[str, list[str]]:
