@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..engine.evaluation import mean_rows, score_split
-from ..engine.model import fit, index
+from ..engine.fitting import fit
 from ..engine.options import Options
 from ..engine.recommenders import RECOMMENDERS
 from ..engine.splits import Split, SplitKind, split_off, split_systems
@@ -70,7 +70,7 @@ def _score(
     rows, weights = [], []
     for number, split in enumerate(splits, start=1):
         bench.progress(f"Split {number} of {len(splits)}")
-        model = index(fit(split.training, options, bench), split.training, bench)
+        model = fit(split.training, options, bench)
         bench.progress(f"Scoring {len(split.test):,} held-out systems")
         rows += score_split(split, model, recommenders)
         weights += path_weights(model)

@@ -1,6 +1,7 @@
 """Models that live in memory only, for trying an idea without touching what is served."""
 
-from ..engine.model import Model, fit, index
+from ..engine.fitting import fit
+from ..engine.model import Model
 from ..engine.options import Options
 from ..engine.workbench import Workbench
 from ..registry.errors import Conflict
@@ -27,7 +28,7 @@ class _InMemory(ModelStore):
 def train_in_memory(workspace: Workspace, options: Options, bench: Workbench) -> Workspace:
     """A workspace over the same graph, which answers from the new model."""
     snapshot = take_snapshot(workspace, options.mix)
-    model = index(fit(snapshot, options, bench), snapshot, bench)
+    model = fit(snapshot, options, bench)
     experiment = Workspace(workspace.settings, workspace.progress)
     experiment.models = _InMemory(workspace.models, Published("", new_manifest(snapshot), model))
     return experiment

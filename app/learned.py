@@ -26,7 +26,9 @@ def write_model_to_graph(workspace: Workspace, model: Model, manifest: Manifest)
     records = _records(model)
     topics = model.parameters.topics
     vocabulary = model.corpus.vocabulary.words
-    words = [number for number in topics.words.tolist() if len(vocabulary[number]) <= MAX_WORD_LENGTH]
+    # Topics that were kept from an earlier training may know words that no text holds any more.
+    held = np.intersect1d(topics.words, np.concatenate((model.corpus.services.tokens, model.corpus.systems.tokens)))
+    words = [number for number in held.tolist() if len(vocabulary[number]) <= MAX_WORD_LENGTH]
     phi = topics.phi[topics.rows[words]]
     # Scaling a word's vector to length one loses its weight in a phrase, so that is stored beside it.
     weights = (phi @ np.square(topics.emphasis)).tolist()

@@ -44,11 +44,11 @@ class Registry:
 
         return import_records(self.workspace, read_paths([Path(path) for path in paths]), source, prune)
 
-    def train(self, **settings: Any) -> dict[str, Any]:
+    def train(self, full: bool = False, **settings: Any) -> dict[str, Any]:
         """Train and publish the model that commands and servers answer from."""
         from .training import train
 
-        return train(self.workspace, self.workspace.settings.options(**settings))
+        return train(self.workspace, self.workspace.settings.options(**settings), full)
 
     def recommend(self, description: str, **fields: Any) -> dict[str, Any]:
         from .recommending import RecommendRequest, recommend

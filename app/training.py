@@ -8,7 +8,8 @@ from typing import Any
 
 from filelock import Timeout
 
-from ..engine.model import Model, fit, index
+from ..engine.fitting import fit
+from ..engine.model import Model, index
 from ..engine.options import Options
 from ..engine.similarities import meta_paths
 from ..engine.workbench import Workbench
@@ -33,21 +34,29 @@ def workbench(workspace: Workspace) -> Workbench:
     return Workbench(workspace.progress, workspace.settings.cache / "vectors")
 
 
-def train(workspace: Workspace, options: Options | None = None) -> dict[str, Any]:
+def train(workspace: Workspace, options: Options | None = None, full: bool = False) -> dict[str, Any]:
+    """Unless `full`, the published model lends its slowest parts if few records have changed."""
     options = options or workspace.settings.options()
     try:
         with workspace.lock("train", timeout=0):
-            return _train(workspace, options)
+            return _train(workspace, options, None if full else _usable_model(workspace))
     except Timeout:
         raise Conflict("Another training is running in this home. Wait for it to end.") from None
 
 
-def _train(workspace: Workspace, options: Options) -> dict[str, Any]:
+def _usable_model(workspace: Workspace) -> Model | None:
+    try:
+        return workspace.models.current().model
+    except NotTrained:
+        return None
+
+
+def _train(workspace: Workspace, options: Options, earlier: Model | None) -> dict[str, Any]:
     started = time.perf_counter()
     bench = workbench(workspace)
     snapshot = take_snapshot(workspace, options.mix)
-    parameters = fit(snapshot, options, bench)
-    model = index(parameters, snapshot, bench)
+    model = fit(snapshot, options, bench, earlier)
+    parameters = model.parameters
     manifest = new_manifest(snapshot)
     workspace.progress("Saving the model")
     with workspace.lock("publish"):

@@ -27,6 +27,15 @@ def top_k(scores: np.ndarray, k: int, above: float = -np.inf) -> np.ndarray:
     return best[:size]
 
 
+def shortlist(scores: np.ndarray, k: int) -> np.ndarray:
+    """Positions of the k highest scores, in rising order of position. For a large k, where `top_k` would be slow."""
+    if len(scores) <= k:
+        return np.arange(len(scores))
+    floor = np.partition(scores, -k)[-k]
+    above = np.flatnonzero(scores > floor)
+    return np.sort(np.concatenate((above, np.flatnonzero(scores == floor)[: k - len(above)])))
+
+
 def sum_rows(matrix: csr_array, rows: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
     """`weights @ matrix[rows]` as a dense vector, without SciPy's cost for each call."""
     weights = np.ones(len(rows), np.float32) if weights is None else weights.astype(np.float32, copy=False)

@@ -56,13 +56,23 @@ class Isrec:
     def every_system(self) -> np.ndarray:
         return np.arange(self.uses.shape[0])
 
-    def overall(self, requirement: Requirement, systems: np.ndarray) -> np.ndarray:
-        """The weighted sum of the similarities (Eq. 11)."""
-        overall = np.zeros(len(systems), np.float32)
-        for weight, similarity in zip(self.weights[requirement.scenario], self.similarities.values(), strict=True):
+    @cached_property
+    def costly(self) -> np.ndarray:
+        """For each similarity. The others read an inverted index, so they cost little whatever is asked of them."""
+        return np.array([name.endswith(("-esim", "-lda", "-swtm")) for name in self.similarities])
+
+    def shares(self, requirement: Requirement, systems: np.ndarray, chosen: np.ndarray | bool = True) -> np.ndarray:
+        """similarities x systems: each of the `chosen` times its weight, and zero for the others."""
+        weights = self.weights[requirement.scenario] * chosen
+        shares = np.zeros((len(weights), len(systems)), np.float32)
+        for share, weight, similarity in zip(shares, weights, self.similarities.values(), strict=True):
             if weight:
-                overall += weight * similarity.scores(requirement, systems)
-        return overall
+                np.multiply(weight, similarity.scores(requirement, systems), out=share)
+        return shares
+
+    def overall(self, requirement: Requirement, systems: np.ndarray, chosen: np.ndarray | bool = True) -> np.ndarray:
+        """The weighted sum of the similarities (Eq. 11)."""
+        return self.shares(requirement, systems, chosen).sum(axis=0)
 
     def nearest(self, requirement: Requirement) -> tuple[np.ndarray, np.ndarray]:
         """The most similar systems, and their overall similarity."""

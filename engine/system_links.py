@@ -5,16 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import row_columns, top_k
+from .arrays import row_columns, shortlist, top_k
 from .model import Model
 from .requirement import Requirement
-from .similarities import OwnText, Similarity
+from .similarities import OwnText
 from .text_measures import WordCosine
 
 MAX_LINKS = 50
 CANDIDATES_PER_LINK = 20
-_COSTLY = ("-esim", "-lda", "-swtm")
-"""The other similarities read an inverted index, so they cost little whatever is asked of them."""
 
 
 @dataclass
@@ -37,27 +35,16 @@ def system_links(model: Model) -> Iterator[Links]:
     """In the order of the systems. Costly similarities only rescore the candidates that the others put forward."""
     isrec = model.isrec
     count = min(isrec.neighbours, MAX_LINKS)
-    costly = np.array([name.endswith(_COSTLY) for name in isrec.similarities])
-    similarities = list(isrec.similarities.values())
+    costly, everyone = isrec.costly, isrec.every_system
     shared_words = OwnText(WordCosine.of(model.corpus.system_counts, idf=True))
-    everyone = np.arange(len(model.catalogue.systems))
     for row in everyone.tolist():
         requirement = stored_requirement(model, row)
         weights = isrec.weights[requirement.scenario]
-        shares = _shares(similarities, weights * ~costly, requirement, everyone)
+        shares = isrec.shares(requirement, everyone, ~costly)
         # TF-IDF stands in for the costly ones, which all compare the words.
         guess = shares.sum(axis=0) + weights[costly].sum() * shared_words.scores(requirement, everyone)
-        guess[row] = -np.inf
-        candidates = np.sort(top_k(guess.astype(np.float32), CANDIDATES_PER_LINK * count))
-        shares = shares[:, candidates] + _shares(similarities, weights * costly, requirement, candidates)
+        candidates = shortlist(guess, CANDIDATES_PER_LINK * count + 1)
+        candidates = candidates[candidates != row]
+        shares = shares[:, candidates] + isrec.shares(requirement, candidates, costly)
         best = top_k(shares.sum(axis=0), count, 0.0)
         yield Links(candidates[best], shares[:, best].T)
-
-
-def _shares(
-    similarities: list[Similarity], weights: np.ndarray, requirement: Requirement, systems: np.ndarray
-) -> np.ndarray:
-    shares = np.zeros((len(similarities), len(systems)), np.float32)
-    for position in np.flatnonzero(weights):
-        shares[position] = weights[position] * similarities[position].scores(requirement, systems)
-    return shares

@@ -11,6 +11,8 @@ from .arrays import compact, inverse_document_frequency, sum_rows, unit_rows, un
 from .lda import Lda
 
 _BLOCK = 16
+FEW_SYSTEMS = 8
+"""For one system in this many, or fewer, it pays to compare only the words that they hold."""
 
 
 class Bag(NamedTuple):
@@ -84,12 +86,34 @@ class ESim:
         asked = self.vectors[_with_vectors(bag.words, self.vectors)]
         if len(asked) == 0:
             return np.zeros(len(systems), np.float32)
-        return _esim(self.held_vectors, asked, self.held.indptr, self.held.indices, systems)
+        starts, words = self.held.indptr, self.held.indices
+        if FEW_SYSTEMS * len(systems) > self.held.shape[0]:
+            return _esim(self.held_vectors, asked, starts, words, systems)
+        theirs, starts, words = _renumbered(starts, words, systems, len(self.held_vectors))
+        return _esim(self.held_vectors[theirs], asked, starts, words, np.arange(len(systems)))
 
 
 def _with_vectors(words: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     words = words[words < len(vectors)]
     return words[vectors[words].any(axis=1)]
+
+
+@njit(nogil=True, cache=True)
+def _renumbered(
+    starts: np.ndarray, words: np.ndarray, systems: np.ndarray, width: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The distinct words of these systems, and the systems' rows with positions among those as their words."""
+    new_starts = np.zeros(len(systems) + 1, np.int32)
+    new_starts[1:] = np.cumsum(starts[systems + 1] - starts[systems])
+    positions, new_words = np.full(width, -1, np.int32), np.empty(new_starts[-1], np.int32)
+    distinct, count = np.empty_like(new_words), 0
+    for row, system in enumerate(systems):
+        for offset, word in enumerate(words[starts[system] : starts[system + 1]]):
+            if positions[word] < 0:
+                positions[word], distinct[count] = count, word
+                count += 1
+            new_words[new_starts[row] + offset] = positions[word]
+    return distinct[:count], new_starts, new_words
 
 
 def _esim(

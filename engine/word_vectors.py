@@ -10,6 +10,7 @@ WINDOW = 5
 EPOCHS = 5
 MAX_EPOCHS = 50
 ENOUGH_TOKENS = 500_000  # A small registry gets more epochs, until about this many tokens were seen.
+MAX_TOKENS = 10_000_000  # A large one gets fewer, down to one.
 
 
 def learn_word_vectors(corpus: Corpus, seed: int) -> np.ndarray:
@@ -32,9 +33,13 @@ def learn_word_vectors(corpus: Corpus, seed: int) -> np.ndarray:
         window=WINDOW,
         vector_size=DIMENSIONS,
         min_count=1,
-        epochs=int(np.clip(ENOUGH_TOKENS // len(documents.tokens), EPOCHS, MAX_EPOCHS)),
+        epochs=_epochs(len(documents.tokens)),
         workers=1,  # A second worker would make the result depend on timing.
         seed=seed,
     )
     vectors[corpus.vocabulary.known(model.wv.index_to_key)] = unit_rows(model.wv.vectors)
     return vectors
+
+
+def _epochs(tokens: int) -> int:
+    return max(1, min(max(ENOUGH_TOKENS // tokens, EPOCHS), MAX_EPOCHS, MAX_TOKENS // tokens))

@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import ndcg_score
 
 from apiloom.engine import bpr, lda, metrics, text
-from apiloom.engine.arrays import top_k, unit_rows
+from apiloom.engine.arrays import shortlist, top_k, unit_rows
 from apiloom.engine.corpus import Documents
 from apiloom.engine.text_measures import Bag, ESim, WordCosine
 from apiloom.registry.snapshot import count_matrix
@@ -27,7 +27,8 @@ def test_preprocessing_lemmatises_and_drops_stop_words():
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_esim_is_equation_5(seed):
+@pytest.mark.parametrize("scored", [3, 20])
+def test_esim_is_equation_5(seed, scored):
     random = np.random.default_rng(seed)
     vectors = unit_rows(random.normal(size=(WORDS - 5, 8)))
     vectors[:5] = 0
@@ -40,7 +41,7 @@ def test_esim_is_equation_5(seed):
         one_way = [sum(max(x @ y for y in b) for x in a) for a, b in ((first, second), (second, first))]
         return sum(one_way) / (len(first) + len(second))
 
-    rows = random.permutation(len(systems))[:20]
+    rows = random.permutation(len(systems))[:scored]
     found = ESim.of(count_matrix(systems, WORDS), vectors).scores(Bag.of(np.array(asked, int)), rows)
     np.testing.assert_allclose(found, [esim(asked, systems[row]) for row in rows], atol=1e-5)
 
@@ -60,6 +61,7 @@ def test_top_k_breaks_ties_by_position(k):
     scores = np.random.default_rng(k).integers(-3, 9, 200).astype(np.float32)
     expected = sorted((row for row in range(200) if scores[row] > 0), key=lambda row: (-scores[row], row))[:k]
     assert top_k(scores, k, 0.0).tolist() == expected
+    assert k == 0 or shortlist(scores, k).tolist() == sorted(top_k(scores, k))
 
 
 def test_metrics():

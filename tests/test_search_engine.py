@@ -10,7 +10,7 @@ from rapidfuzz.distance import OSA
 from search_support import found, hits, model_of, snapshot_of
 
 from apiloom.engine import storage, text
-from apiloom.engine.model import index
+from apiloom.engine.model import Analysed, index
 from apiloom.engine.search import bm25
 from apiloom.engine.search.lexicon import Lexicon, Match
 from apiloom.engine.search.methods import METHODS
@@ -154,7 +154,7 @@ def test_the_lexicon_agrees_with_string_operations():
 def test_an_edit_is_indexed_alone_and_gives_what_a_fresh_index_gives(model, monkeypatch):
     new = Service("zoo", "Zookeeper", "Feeds giraffes.", operations=[{"summary": "Weigh an okapi"}])
     edited = snapshot_of([new, replace(SERVICES[0], aliases=["Menagerie"]), *SERVICES[2:]])
-    fresh = index(model.parameters, edited, Workbench())
+    fresh = index(model.parameters, edited, Workbench(), Analysed(model.corpus, None, model.topic_vectors))
     split, read = text.sentences, []
     monkeypatch.setattr(text, "sentences", lambda content: read.append(content) or split(content))
     updated = index(model.parameters, edited, Workbench(), earlier=model)

@@ -18,7 +18,7 @@ from apiloom.engine.best import direct
 from apiloom.engine.best import training as ranker
 from apiloom.engine.best.signals import Signals
 from apiloom.engine.evaluation import pose_cases, score_split
-from apiloom.engine.model import fit, index
+from apiloom.engine.fitting import fit
 from apiloom.engine.options import Options
 from apiloom.engine.recommenders import RECOMMENDERS
 from apiloom.engine.similarities import SIMILARITIES
@@ -38,7 +38,7 @@ def split(empty_workspace):
 
 
 def trained(snapshot, **options):
-    return index(fit(snapshot, Options(search=False, **options), Workbench()), snapshot, Workbench())
+    return fit(snapshot, Options(search=False, **options), Workbench())
 
 
 @pytest.fixture(scope="module")

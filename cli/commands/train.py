@@ -20,14 +20,19 @@ Seed = Annotated[int | None, typer.Option(help="The same seed gives the same res
 
 @app.command()
 def train(
-    mix: Mix = None, clusters: Clusters = None, lda_topics: LdaTopics = None, seed: Seed = None, as_json: AsJson = False
+    full: Annotated[bool, typer.Option("--full", help="Learn everything anew, however little has changed.")] = False,
+    mix: Mix = None,
+    clusters: Clusters = None,
+    lda_topics: LdaTopics = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
 ) -> None:
     """Learn a model from the registry."""
     workspace = open_workspace()
     options = _options(workspace, mix, clusters=clusters, lda_topics=lda_topics, seed=seed)
     from ...app import training
 
-    report = training.train(workspace, options)
+    report = training.train(workspace, options, full)
     if as_json:
         print_json(report)
         return

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from .. import text
-from ..arrays import sum_rows, top_k
+from ..arrays import shortlist, sum_rows, top_k
 from ..requirement import Requirement
 from .mentions import Mentioned
 from .sources import Knowledge, Sources
 from .terms import term_keys
 
 NEIGHBOURS = 50
+RESCORED = 300
+"""The costly similarities are computed only for this many systems, the nearest by all the others."""
+MEANING_WEIGHT = 0.7
 LITTLE_HISTORY = 50
 """Around this many systems, the text and the size of a brand stop standing in for use."""
 NAME_WEIGHT = 0.4
@@ -130,14 +133,19 @@ def need_scores(meaning: np.ndarray, keywords: np.ndarray, like_users: np.ndarra
 def _neighbours(
     sources: Sources, known: Knowledge, requirement: Requirement, vector: np.ndarray, topics: np.ndarray
 ) -> dict[str, Neighbours]:
-    systems = known.history.systems
-    isrec = sources.isrec.overall(requirement, systems) / float(sources.isrec.weights[requirement.scenario].sum())
+    systems, isrec = known.history.systems, sources.isrec
+    scale = 1 / float(isrec.weights[requirement.scenario].sum())
+    cheap = scale * isrec.overall(requirement, systems, ~isrec.costly)
     meaning = sources.system_vectors.dot(vector)[systems]
+    in_topics = sources.topic_vectors.systems.dot(topics)[systems]
     shared = sum_rows(sources.catalogue.users, requirement.services)[systems] / max(len(requirement.services), 1)
-    likenesses = {
-        "isrec": (isrec, 0.04),
-        "meaning": (meaning, 0.05),
-        "topics": (sources.topic_vectors.systems.dot(topics)[systems], 0.05),
-        "overall": ((isrec + 0.7 * meaning) * (1 + 0.25 * shared), 0.12),
+    boost = 1 + 0.25 * shared
+    near = shortlist((cheap + MEANING_WEIGHT * meaning + 0.1 * in_topics) * boost, RESCORED)
+    whole = cheap[near] + scale * isrec.overall(requirement, systems[near], isrec.costly)
+    overall = (whole + MEANING_WEIGHT * meaning[near]) * boost[near]
+    return {
+        "isrec": Neighbours.of(sources, systems[near], whole, 0.04),
+        "meaning": Neighbours.of(sources, systems, meaning, 0.05),
+        "topics": Neighbours.of(sources, systems, in_topics, 0.05),
+        "overall": Neighbours.of(sources, systems[near], overall, 0.12),
     }
-    return {name: Neighbours.of(sources, systems, *likeness) for name, likeness in likenesses.items()}

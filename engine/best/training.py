@@ -42,14 +42,16 @@ def prior_log_odds(blend: np.ndarray) -> np.ndarray:
     return 6 * blend - 4.5
 
 
-def fit_best(sources: Sources, snapshot: Snapshot, seed: int, progress: Progress) -> BestParameters:
+def fit_best(
+    sources: Sources, snapshot: Snapshot, seed: int, progress: Progress, network: Network | None = None
+) -> BestParameters:
+    """A `network` that is given is kept. It reads scores, not words or services, so it outlasts a few edits."""
     systems = sources.systems_with_uses
     name_likeness = learn_name_likeness(snapshot, sources.corpus.vocabulary)
     keys = sources.system_keys()
     terms = Terms.of([keys[row] for row in systems])
     system_terms = terms.matrix(keys)
-    network = None
-    if len(systems) >= MIN_SYSTEMS:
+    if network is None and len(systems) >= MIN_SYSTEMS:
         mentions = Mentions.of(sources.catalogue, sources.corpus.vocabulary, name_likeness)
         examples = list(out_of_fold_examples(sources, snapshot, mentions, terms, system_terms, seed, progress))
         progress("Learning the ranker")

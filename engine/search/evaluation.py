@@ -12,7 +12,8 @@ from ...registry.records import Service, name_key
 from ...registry.snapshot import Snapshot
 from .. import text
 from ..corpus import record_text
-from ..model import Model, fit, index
+from ..fitting import fit
+from ..model import Model
 from ..options import Options
 from ..splits import HELD_OUT
 from ..workbench import Workbench
@@ -58,7 +59,7 @@ def train_for_search(snapshot: Snapshot, options: Options, bench: Workbench) -> 
     least = options.model_copy(
         update={"ranker": False, "similarities": ("p2-tf",), "meta_paths": (), "clusters": 0, "search": True}
     )
-    return index(fit(snapshot, least, bench), snapshot, bench)
+    return fit(snapshot, least, bench)
 
 
 def category_cases(held_out: Sequence[Service], seed: int) -> dict[str, list[Case]]:
