@@ -126,7 +126,7 @@ def _subjects(catalogue: Catalogue, request: ImpactRequest) -> list[tuple[str, i
         if names.kind == "system" and (found or ambiguity):
             break
         try:
-            if (id := names.directory.find(request.id, "id")) is not None:
+            if (id := names.find(request.id, "id")) is not None:
                 found.append((names.kind, names.rows[id]))
         except InvalidInput as error:
             ambiguity = error

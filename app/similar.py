@@ -58,7 +58,7 @@ def _find(catalogue: Catalogue, request: SimilarRequest) -> tuple[Names, int, li
     kind = _kind(request)
     searched = [names for names in everything if kind in (None, names.kind)]
     found = [names for names in searched if request.id in names.rows]
-    found = found or [names for names in searched if names.directory.find(request.id, "id")]
+    found = found or [names for names in searched if names.find(request.id, "id")]
     if not found:
         known = (name for names in searched for name in names.names)
         raise UnknownName(kind or "system or service", request.id, known, "id")

@@ -33,7 +33,7 @@ def plot_clusters(rows: list[dict], path: Path) -> None:
     for scenario in SCENARIOS:
         accuracy.plot(joined, [row[scenario] for row in rows], marker=".", label=scenario)
     accuracy.set(xlabel="k_clu", ylabel="MAP@5")
-    accuracy.legend(frameon=False)
+    figure.legend(loc="outside upper left", ncols=3, frameon=False)
     time.plot(joined, [row["ms"] for row in rows], marker=".", color="black")
     time.set(xlabel="k_clu", ylabel="ms to find the neighbours", ylim=0)
     figure.savefig(path, dpi=80)

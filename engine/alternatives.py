@@ -153,7 +153,7 @@ def _named_first(said: str, services: Names) -> str | None:
     words = said.split()[:8]
     for length in range(len(words), 0, -1):
         with suppress(InvalidInput):
-            if id := services.directory.find(" ".join(words[:length]).strip(".,;:()[]\"'")):
+            if id := services.find(" ".join(words[:length]).strip(".,;:()[]\"'")):
                 return id
     return None
 

@@ -1,6 +1,7 @@
 """The records inside a model, so that answering needs no database."""
 
 import json
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, get_args
@@ -9,7 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..registry.directory import Directory
-from ..registry.records import Record, Status
+from ..registry.errors import UnknownName
+from ..registry.records import Record, Status, name_key
 from ..registry.snapshot import Snapshot, incidence
 from .arrays import compact
 from .storage import Texts
@@ -25,6 +27,17 @@ class Names:
     ids: list[str]
     names: list[str]
     aliases: dict[str, list[str]]
+    keys: np.ndarray
+    """Sorted hashes of every id, name and alias, so that no process has to index them all to look up one."""
+    key_rows: np.ndarray
+
+    @classmethod
+    def of(cls, kind: str, ids: list[str], names: list[str], aliases: dict[str, list[str]]) -> "Names":
+        spellings = [*ids, *names, *(alias for id in ids for alias in aliases.get(id, ()))]
+        rows = [*range(len(ids)), *range(len(ids)), *(row for row, id in enumerate(ids) for _ in aliases.get(id, ()))]
+        keys = np.fromiter(map(_key, spellings), np.int64)
+        order = np.argsort(keys, kind="stable")
+        return cls(kind, ids, names, aliases, keys[order], np.array(rows, np.int32)[order])
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -33,14 +46,18 @@ class Names:
     def rows(self) -> dict[str, int]:
         return {id: row for row, id in enumerate(self.ids)}
 
-    @cached_property
-    def directory(self) -> Directory:
-        names = {id: [name, *self.aliases.get(id, ())] for id, name in zip(self.ids, self.names, strict=True)}
-        return Directory(self.kind, names)
+    def find(self, reference: str, field: str | None = None) -> str | None:
+        """The id that an id, name or alias stands for."""
+        key = _key(reference)
+        rows = self.key_rows[self.keys.searchsorted(key) : self.keys.searchsorted(key, "right")].tolist()
+        names = {self.ids[row]: [self.names[row], *self.aliases.get(self.ids[row], ())] for row in rows}
+        return Directory(self.kind, names).find(reference, field)
 
     def row(self, reference: str, field: str | None = None) -> int:
         """By id, name or alias. An unknown one raises an error that offers the closest names."""
-        return self.rows[reference if reference in self.rows else self.directory.require(reference, field)]
+        if (id := self.find(reference, field)) is None:
+            raise UnknownName(self.kind, reference, self.names, field)
+        return self.rows[id]
 
     def rows_of(self, references: list[str], field: str | None = None) -> np.ndarray:
         return np.array(list(dict.fromkeys(self.row(reference, field) for reference in references)), np.int64)
@@ -70,12 +87,12 @@ class Catalogue:
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Catalogue":
         services, systems = snapshot.services, snapshot.systems
-        categories = Names("category", snapshot.categories, snapshot.categories, {})
-        providers = Names("provider", snapshot.providers, snapshot.providers, {})
+        categories = Names.of("category", snapshot.categories, snapshot.categories, {})
+        providers = Names.of("provider", snapshot.providers, snapshot.providers, {})
         aliases = {service.id: service.aliases for service in services if service.aliases}
         return cls(
-            services=Names("service", snapshot.keys("Service"), [service.name for service in services], aliases),
-            systems=Names("system", snapshot.keys("System"), [system.name for system in systems], {}),
+            services=Names.of("service", snapshot.keys("Service"), [service.name for service in services], aliases),
+            systems=Names.of("system", snapshot.keys("System"), [system.name for system in systems], {}),
             categories=categories,
             providers=providers,
             service_records=Texts.of(map(_as_json, services)),
@@ -110,3 +127,7 @@ class Catalogue:
 
 def _as_json(record: Record) -> str:
     return json.dumps(record.as_json())
+
+
+def _key(name: str) -> int:
+    return zlib.crc32(name_key(name.strip()).encode(errors="replace"))

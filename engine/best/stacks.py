@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from .. import text
-from ..arrays import top_k
+from ..arrays import shortlist, top_k
 from ..ranking import Hit, Ranking
 from ..requirement import Requirement
 from .recommender import Best
@@ -14,6 +14,8 @@ from .selection import REDUNDANCY, Pick
 from .signals import Signals, need_scores, scaled_keywords
 
 MAX_PHRASES = 10
+POOL = 2000
+"""Phrases are matched against this many services, the best for the whole text."""
 NOMINATED_BY_PHRASE = 8
 PHRASE_WEIGHT = 0.3
 CHANCE_WEIGHT = 0.3
@@ -22,6 +24,8 @@ USUAL_SIZE = 5
 """Past this size, only a phrase that nothing answers yet, or a name, adds a pick."""
 WEAKEST_FIT = 0.4
 FURTHER_FIT = 0.55
+SURE, PLAUSIBLE = 0.5, 0.2
+"""Once every phrase has a pick with a sure chance of use, a further pick needs a plausible chance."""
 NAMED = 0.5
 RIVAL = 0.38
 MAX_ALTERNATIVES = 4
@@ -54,43 +58,48 @@ def phrases(requirement: str) -> list[str]:
 
 def stack(best: Best, requirement: Requirement, allowed: np.ndarray, limit: int) -> Ranking:
     signals = best.signals(requirement)
-    parts = phrases(requirement.text)
-    fits = np.array([_fit(best, signals, part) for part in parts])
-    nominated = [top_k((signals.need + fit) * allowed, NOMINATED_BY_PHRASE, 0.0) for fit in fits]
-    rows = np.unique(np.concatenate([signals.candidates(allowed), *nominated]))
+    parts, candidates = phrases(requirement.text), signals.candidates(allowed)
+    pool = np.unique(np.concatenate((shortlist(signals.need * allowed, POOL), candidates, requirement.services)))
+    fits = np.array([_fit(best, signals, part, pool) for part in parts])
+    nominated = [pool[top_k((signals.need[pool] + fit) * allowed[pool], NOMINATED_BY_PHRASE, 0.0)] for fit in fits]
+    rows = np.unique(np.concatenate([candidates, *nominated]))
     answerable, notes = best.assess(signals, rows)
     if not answerable:
         return Ranking(notes=notes)
-    hits = _Stacker(best, best.score(signals, rows), parts, fits).build(limit)
+    hits = _Stacker(best, best.score(signals, rows), parts, pool, fits).build(limit)
     return Ranking(hits, notes if hits else [*notes, "No further service answers a need in the description."])
 
 
-def _fit(best: Best, signals: Signals, phrase: str) -> np.ndarray:
-    """How well every service answers one phrase, read with the whole text, which says what its words mean."""
+def _fit(best: Best, signals: Signals, phrase: str, pool: np.ndarray) -> np.ndarray:
+    """How well each service of the pool answers one phrase, read with the whole text that says what its words mean."""
     sources, history = best.sources, best.known.history
     vector, vocabulary = sources.encode(phrase), sources.corpus.vocabulary
-    keywords = scaled_keywords(sources, vocabulary.known(text.words(phrase)))
-    named = np.minimum(best.known.mentions.find(phrase, vocabulary).strength, signals.named)
-    alone = need_scores(sources.service_vectors.dot(vector), keywords, history.like_users(vector), history.log_counts)
-    return PHRASE_WEIGHT * (alone + named) + (1 - PHRASE_WEIGHT) * signals.need
+    keywords = scaled_keywords(sources, vocabulary.known(text.words(phrase)))[pool]
+    named = np.minimum(best.known.mentions.find(phrase, vocabulary).strength[pool], signals.named[pool])
+    meaning = sources.service_vectors.take(pool).dot(vector)
+    alone = need_scores(meaning, keywords, history.like_users(vector)[pool], history.log_counts[pool])
+    return PHRASE_WEIGHT * (alone + named) + (1 - PHRASE_WEIGHT) * signals.need[pool]
 
 
 class _Stacker:
     """Each candidate belongs to the phrase that it answers best. Picks go round the phrases, the least served first."""
 
-    def __init__(self, best: Best, scored: Scored, parts: list[str], fits: np.ndarray) -> None:
+    def __init__(self, best: Best, scored: Scored, parts: list[str], pool: np.ndarray, fits: np.ndarray) -> None:
+        """`fits` is phrases x pool."""
         self.scored, self.phrases = scored, parts
         rows, given = scored.rows, scored.signals.requirement.services
-        self.phrase_of = fits[:, rows].argmax(axis=0)
-        self.merit = fits[:, rows].max(axis=0) + CHANCE_WEIGHT * scored.chance
+        own_fits = fits[:, pool.searchsorted(rows)]
+        self.phrase_of = own_fits.argmax(axis=0)
+        self.merit = own_fits.max(axis=0) + CHANCE_WEIGHT * scored.chance
         self.named = scored.signals.named[rows] >= NAMED
         self.category = best.sources.catalogue.primary_category[rows]
         self.bar = np.full(len(parts), max(WEAKEST_FIT * self.merit.max(), 1e-6))
         """What a candidate of each phrase must reach."""
         self.served = np.zeros(len(parts))
+        self.sure = np.zeros(len(parts), bool)
         self.overlap = np.maximum(scored.like_given, 0)
         self.free = np.ones(len(rows), bool)
-        for service in given.tolist():
+        for service in pool.searchsorted(given).tolist():
             phrase = int(fits[:, service].argmax())
             if fits[phrase, service] >= FURTHER_FIT * fits[phrase].max():
                 self._serve(phrase, np.inf)
@@ -107,6 +116,7 @@ class _Stacker:
             self.free[pick] = self.free[rivals] = False
             self.overlap += np.maximum(self.scored.alike[pick], 0)
             self._serve(phrase, FURTHER_FIT * self.merit[pick])
+            self.sure[phrase] |= self.scored.chance[pick] >= SURE
         return hits
 
     def _serve(self, phrase: int, bar: float) -> None:
@@ -117,6 +127,8 @@ class _Stacker:
     def _next(self, size: int) -> int | None:
         served = self.served[self.phrase_of]
         wanted = (self.merit >= self.bar[self.phrase_of]) & ((served == 0) | (size < USUAL_SIZE))
+        if self.sure.all():
+            wanted &= self.scored.chance >= PLAUSIBLE
         eligible = self.free & (wanted | self.named & (self.scored.chance >= NAMED / 2))
         worth = self.merit - REDUNDANCY * self.overlap - TURN * served
         return int(np.where(eligible, worth, -np.inf).argmax()) if eligible.any() else None

@@ -22,6 +22,7 @@ from .linear import Examples, Linear, learn_softmax
 
 MIN_SERVICES = 3
 MAX_CATEGORIES = 500
+MAX_SERVICES = 50_000
 MAX_WEIGHTS = 10_000_000
 TOPIC_WEIGHT = 0.6
 NAME_WEIGHT = 4.5
@@ -85,6 +86,12 @@ def learn_classifier(
     classes = {name: label for label, (name, _) in enumerate(sizes.most_common(MAX_CATEGORIES))}
     rows = np.flatnonzero([bool(service.categories) and service.categories[0] in classes for service in services])
     labels = np.array([classes[services[row].categories[0]] for row in rows.tolist()])
+    if len(rows) > MAX_SERVICES:
+        # Evenly through the services in order of category, and the first of each, so that none goes missing.
+        order = np.argsort(labels, kind="stable")
+        spread = order[np.linspace(0, len(rows) - 1, MAX_SERVICES).astype(int)]
+        sample = np.union1d(spread, np.unique(labels, return_index=True)[1])
+        rows, labels = rows[sample], labels[sample]
     documents = documents.take(rows)
     terms = Terms.of(documents, MAX_WEIGHTS // len(classes))
     if len(terms) == 0:

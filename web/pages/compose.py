@@ -69,7 +69,7 @@ def _known(names: Names, parameter: str, notes: list[str]) -> tuple[str, ...]:
     ids = []
     for reference in request.args.getlist(parameter):
         try:
-            if id := names.directory.find(reference):
+            if id := names.find(reference):
                 ids.append(id)
             else:
                 notes.append(f"The registry has no {names.kind} {reference!r}, so it was left out.")
