@@ -1,5 +1,6 @@
 """Changing the registry, and writing it out."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -7,9 +8,10 @@ from ..graph.connection import Transaction
 from ..graph.records import read_holdings, read_services, read_systems, write_changes
 from ..registry.changes import Changes, Holdings, is_placeholder, plan_changes
 from ..registry.drafts import Draft, Reading, make_draft
-from ..registry.errors import Conflict, InvalidInput, NotFound, UnknownName
+from ..registry.errors import Conflict, InvalidInput, NotFound, Unavailable, UnknownName
 from ..registry.jsonl import write_jsonl
-from ..registry.records import Kind
+from ..registry.records import Kind, Record
+from ..registry.writing import cause_of
 from .workspace import Workspace
 
 MAX_LIVE_RECORDS = 500
@@ -107,12 +109,16 @@ def _commit(workspace: Workspace, transaction: Transaction, changes: Changes, st
 def export_records(workspace: Workspace, folder: Path) -> dict[str, int]:
     with workspace.graph.locked() as transaction:
         services, systems = read_services(transaction), read_systems(transaction)
+    files: dict[Path, Sequence[Record]] = {folder / "services.jsonl": services, folder / "systems.jsonl": systems}
     try:
+        if not (services or systems) and any(file.exists() and file.stat().st_size for file in files):
+            advice = "Check APILOOM_HOME and APILOOM_NEO4J_URI, or name another folder."
+            raise Conflict(f"The registry is empty, so the export in {folder} was left as it is. {advice}")
         folder.mkdir(parents=True, exist_ok=True)
-        write_jsonl(services, folder / "services.jsonl")
-        write_jsonl(systems, folder / "systems.jsonl")
+        with workspace.lock("export"):
+            write_jsonl(files)
     except OSError as error:
-        raise InvalidInput(f"Cannot write to {folder}: {error.strerror}.") from None
+        raise InvalidInput(f"Cannot write to {folder}: {cause_of(error)}") from None
     return {"services": len(services), "systems": len(systems)}
 
 
@@ -126,7 +132,7 @@ def _report(workspace: Workspace, changes: Changes, reading: Reading, dry_run: b
         "refused": changes.refused,
         "repeats": changes.repeats,
         "skipped": dict(sorted(reading.skipped.items())),
-        "notes": notes if dry_run or not changes else [*notes, *_update_model(workspace, changes)],
+        "notes": notes if dry_run else [*notes, *_update_model(workspace, changes)],
     }
     if dry_run:
         groups = {"create": changes.created, "update": changes.updated, "remove": changes.removed}
@@ -137,11 +143,18 @@ def _report(workspace: Workspace, changes: Changes, reading: Reading, dry_run: b
 
 
 def _update_model(workspace: Workspace, changes: Changes) -> list[str]:
+    """An import that changes nothing may repeat one that was killed before the model took it in."""
+    if not (changes or workspace.models.is_outdated()):
+        return []
+    records = len(changes.created) + len(changes.updated) if changes else len(changes.unchanged)
     if workspace.models.exists():
         workspace.models.mark_outdated()  # Again: another process may have refreshed the model before the commit.
-        if len(changes.created) + len(changes.updated) <= MAX_LIVE_RECORDS:
+        if records <= MAX_LIVE_RECORDS:
             from .training import refresh
 
-            if refresh(workspace):
-                return []
+            try:
+                if refresh(workspace):
+                    return []
+            except Unavailable as error:
+                return [f"The registry has the change, but the model does not yet. {error}"]
     return ["Run `apiloom train` to learn from these records."]

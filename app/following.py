@@ -106,7 +106,7 @@ def _follow(workspace: Workspace, bell: int) -> None:
 def _catch_up(workspace: Workspace) -> None:
     state = workspace.graph.claim()
     if workspace.models.exists():
-        manifest = workspace.models.current().manifest
+        manifest = workspace.models.verified().manifest
         behind = manifest.revision != state["revision"] or workspace.models.is_outdated()
         if behind and manifest.graph_id == state["id"]:
             refresh(workspace)

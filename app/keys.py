@@ -8,6 +8,7 @@ from enum import IntEnum
 from pathlib import Path
 
 from ..registry.errors import InvalidInput
+from ..registry.writing import replace_files
 from .workspace import Workspace
 
 
@@ -67,6 +68,5 @@ def _checked(key: str | None, origin: str) -> str | None:
 def _stored_key(workspace: Workspace, file: Path) -> str:
     with workspace.lock("keys"):
         if not file.exists() or not file.stat().st_size:
-            file.touch(0o600)
-            file.write_text(f"{secrets.token_hex(24)}\n")
+            replace_files({file: [f"{secrets.token_hex(24)}\n"]}, 0o600)
         return _checked(file.read_text(encoding="utf-8-sig", errors="replace"), str(file)) or ""

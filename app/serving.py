@@ -30,6 +30,7 @@ class ServedWorkspace(Workspace):
         """Background processes end with this one."""
         self.neo4j_is_up = False
         self._graph: Graph | None = None
+        self._login: tuple[str, str] | None = None
         self._connecting = threading.Lock()
         self._probing_since: float | None = None
         self._has_answered = threading.Event()
@@ -78,12 +79,10 @@ class ServedWorkspace(Workspace):
                 raise Unavailable("Neo4j is not running. Start it with `apiloom db start` and try again.")
             uri, password = status["bolt_uri"], self.server.password
         with self._connecting:
-            if self._graph is None or self._graph.uri != uri:  # The private server may come back on another port.
+            # The private server may come back on another port, and its password file may have been corrected.
+            if self._graph is None or self._login != (uri, password):
                 self.close()
-                user, database = (
-                    (settings.neo4j_user, settings.neo4j_database) if settings.neo4j_uri else (status["user"], "neo4j")
-                )
-                self._graph = Graph(uri, user, password, database)
+                self._graph, self._login = self._new_graph(uri, password), (uri, password)
             return self._graph
 
     def _probe(self) -> None:

@@ -25,7 +25,7 @@ def status(workspace: Workspace) -> dict[str, Any]:
     snapshot = read_snapshot(graph)
     notes = []
     try:
-        manifest = workspace.models.current().manifest
+        manifest = workspace.models.verified().manifest
     except NotTrained as error:
         manifest = None
         notes += [error.message] if workspace.models.exists() else []

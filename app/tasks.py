@@ -9,24 +9,35 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from filelock import Timeout
 
-from ..registry.errors import ApiloomError, Conflict, NotFound
+from ..registry.errors import ApiloomError, Conflict, NotFound, Unavailable
+from ..registry.writing import cause_of, replace_files
 from .background import end_with
 from .settings import Settings
 from .workspace import Workspace
 
 KEPT_TASKS = 50
-_INTERRUPTED = ApiloomError("The training was interrupted: its process or the server stopped. Start it again.")
+_INTERRUPTED = ApiloomError(
+    "The training was interrupted: it or the server stopped, or the disk is full. Start it again."
+)
 
 
 def start_training(workspace: Workspace, server_pid: int) -> dict[str, Any]:
     workspace.settings.options()  # What is sure to fail is refused now, not in the task.
     workspace.graph.claim()
+    try:
+        return _start(workspace, server_pid)
+    except OSError as error:
+        raise Unavailable(f"The training could not be started: {cause_of(error)}") from error
+
+
+def _start(workspace: Workspace, server_pid: int) -> dict[str, Any]:
     folder = _folder(workspace)
     with workspace.lock("tasks"):
         _refuse_if_training(workspace)
@@ -106,9 +117,7 @@ def _is_locked(file: Path) -> bool:
 
 
 def _save(folder: Path, task: dict[str, Any]) -> None:
-    partial = folder / f"{task['id']}.partial"
-    partial.write_text(json.dumps(task))
-    partial.replace(partial.with_suffix(".json"))
+    replace_files({folder / f"{task['id']}.json": [json.dumps(task)]})
 
 
 def _now() -> str:
@@ -133,11 +142,14 @@ def _run(id: str) -> None:
         task |= {"result": train(workspace), "status": "succeeded", "progress": "Done"}
     except ApiloomError as error:
         task |= {"status": "failed"} | error.body()
+    except OSError as error:
+        task |= {"status": "failed"} | Unavailable(f"The training failed: {cause_of(error)}").body()
     except Exception:
         task |= {"status": "failed"} | ApiloomError("The training failed. The server's log has the cause.").body()
         raise
     finally:
-        _save(_folder(workspace), task | {"finished_at": _now()})
+        with suppress(OSError):  # The task then reads as interrupted.
+            _save(_folder(workspace), task | {"finished_at": _now()})
         workspace.close()
 
 

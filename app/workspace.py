@@ -35,14 +35,18 @@ class Workspace:
 
     @cached_property
     def graph(self) -> "Graph":
+        if self.settings.neo4j_uri:
+            return self._new_graph(self.settings.neo4j_uri, self.settings.neo4j_password)
+        self.server.start(self.progress)
+        return self._new_graph(self.server.status()["bolt_uri"], self.server.password)
+
+    def _new_graph(self, uri: str, password: str) -> "Graph":
         from ..graph.connection import Graph
 
         settings = self.settings
         if settings.neo4j_uri:
-            return Graph(settings.neo4j_uri, settings.neo4j_user, settings.neo4j_password, settings.neo4j_database)
-        self.server.start(self.progress)
-        status = self.server.status()
-        return Graph(status["bolt_uri"], status["user"], self.server.password, "neo4j")
+            return Graph(uri, settings.neo4j_user, password, settings.neo4j_database)
+        return Graph(uri, self.server.status()["user"], password, "neo4j", self.server.password_file)
 
     def lock(self, name: str, timeout: float = -1) -> FileLock:
         """A lock among all processes that use this home."""

@@ -1,5 +1,6 @@
 """A sentence vector for each service and system."""
 
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -36,7 +37,7 @@ class SentenceVectors:
             if known and len(new) == 0:
                 return known[0].take(rows)
             texts = [encoder_text(record_text(records[row])) for row in new]
-            vectors = Dense.of(load_encoder(files).encode_all(texts, bench.vector_cache, bench.progress))
+            vectors = Dense.of(_encode_all(load_encoder(files), texts, bench))
             return (known[0] + vectors if known else vectors).take(rows)
 
         services, systems = corpus.services.digests, corpus.systems.digests
@@ -54,6 +55,14 @@ class SentenceVectors:
 
     def encode(self, content: str) -> np.ndarray:
         return self.encoder.encode(encoder_text(content))
+
+
+def _encode_all(encoder: Encoder, texts: list[str], bench: Workbench) -> np.ndarray:
+    try:
+        return encoder.encode_all(texts, bench.vector_cache, bench.progress)
+    except (sqlite3.Error, OSError) as error:  # The cache only saves time.
+        bench.progress(f"Going on without the cache in {bench.vector_cache} ({error}). Delete it, or make room")
+        return encoder.encode_all(texts, None, bench.progress)
 
 
 def encoder_text(content: str) -> str:

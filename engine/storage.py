@@ -3,6 +3,7 @@
 import importlib
 import json
 import math
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
@@ -14,6 +15,9 @@ from scipy.sparse import csr_array
 MANIFEST = "model.json"
 ARRAYS = "arrays.bin"  # One file, because syncing and unmapping many would be most of a live edit's time.
 ALIGNMENT = 64
+QUICK_CHECK_BYTES = 128 << 20
+"""How much of the arrays `load` compares with their checksums: about 60 ms of work."""
+SEAL_BYTES = 4
 _PLAIN = (str, int, float, bool, type(None))
 
 
@@ -60,8 +64,9 @@ def save(value: Any, folder: Path) -> None:
     def describe(value: Any) -> dict[str, Any]:
         if isinstance(value, np.ndarray):
             offset = arrays.seek(arrays.tell() + ALIGNMENT - arrays.tell() % ALIGNMENT)
-            arrays.write(np.ascontiguousarray(value).reshape(-1).view(np.uint8).data)
-            return {"array": offset, "dtype": value.dtype.str, "shape": value.shape}
+            data = _bytes_of(np.ascontiguousarray(value))
+            arrays.write(data)
+            return {"array": offset, "dtype": value.dtype.str, "shape": value.shape, "crc": zlib.crc32(data)}
         if isinstance(value, csr_array):
             return {"csr": [encode(part) for part in (value.data, value.indices, value.indptr)], "shape": value.shape}
         if isinstance(value, list | tuple):
@@ -76,23 +81,28 @@ def save(value: Any, folder: Path) -> None:
 
     with (folder / ARRAYS).open("wb") as arrays:
         encode(value)
-        arrays.write(b"\0")  # An empty file cannot be mapped.
-    (folder / MANIFEST).write_text(json.dumps(table), encoding="utf-8")
+        contents = json.dumps(table).encode()
+        arrays.write(_seal(contents))
+    (folder / MANIFEST).write_bytes(contents)
 
 
-def load(folder: Path) -> Any:
+def load(folder: Path, thorough: bool = False) -> Any:
+    """Raises ValueError on damage. Unless `thorough`, the largest arrays of a large model go unchecked."""
     values: list[Any] = []
+    contents = (folder / MANIFEST).read_bytes()
     # Copy-on-write keeps pages shared, and spares numba a second, read-only compilation of each kernel.
     arrays = np.memmap(folder / ARRAYS, mode="c")
+    if arrays[-SEAL_BYTES:].tobytes() != _seal(contents):
+        raise ValueError(f"{ARRAYS} is cut short, or {MANIFEST} is not its own")
+    table = json.loads(contents)
+    _check(arrays, [entry for entry in table if "array" in entry], math.inf if thorough else QUICK_CHECK_BYTES)
 
     def decode(reference: Any) -> Any:
         return values[reference[0]] if isinstance(reference, list) else reference
 
     def build(entry: dict[str, Any]) -> Any:
         if "array" in entry:
-            return np.frombuffer(arrays, entry["dtype"], math.prod(entry["shape"]), entry["array"]).reshape(
-                entry["shape"]
-            )
+            return _array(arrays, entry)
         if "csr" in entry:
             return csr_array(tuple(map(decode, entry["csr"])), shape=tuple(entry["shape"]))
         if "plain" in entry:
@@ -107,6 +117,29 @@ def load(folder: Path) -> Any:
             raise ValueError(f"{entry['class']} is no part of a model")
         return kind(**{field: decode(reference) for field, reference in entry["fields"].items()})
 
-    for entry in json.loads((folder / MANIFEST).read_text(encoding="utf-8")):
+    for entry in table:
         values.append(build(entry))
     return values[-1]
+
+
+def _seal(contents: bytes) -> bytes:
+    """The arrays' file ends with the JSON's checksum, so one comparison shows that either is cut or not the other's."""
+    return zlib.crc32(contents).to_bytes(SEAL_BYTES)
+
+
+def _check(arrays: np.ndarray, entries: list[dict[str, Any]], budget: float) -> None:
+    """Positions come first, because the kernels follow them without checking bounds. Then the smallest."""
+    found = [(_array(arrays, entry), entry["crc"]) for entry in entries]
+    for array, crc in sorted(found, key=lambda pair: (pair[0].dtype not in (np.int32, np.int64), pair[0].nbytes)):
+        if array.nbytes <= budget:
+            budget -= array.nbytes
+            if zlib.crc32(_bytes_of(array)) != crc:
+                raise ValueError(f"{ARRAYS} does not match its checksums")
+
+
+def _array(arrays: np.ndarray, entry: dict[str, Any]) -> np.ndarray:
+    return np.frombuffer(arrays, entry["dtype"], math.prod(entry["shape"]), entry["array"]).reshape(entry["shape"])
+
+
+def _bytes_of(array: np.ndarray) -> memoryview:
+    return array.reshape(-1).view(np.uint8).data

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import neo4j
@@ -14,6 +15,7 @@ from ..registry.errors import Conflict, InvalidInput, Unavailable
 SCHEMA_VERSION = 1
 CONNECT_SECONDS = 5
 RETRY_SECONDS = 3
+_START = "Start it (`apiloom db start` for the private server) and try again."
 
 
 @dataclass
@@ -32,7 +34,11 @@ class Transaction:
 
 
 class Graph:
-    def __init__(self, uri: str, user: str, password: str, database: str | None = None) -> None:
+    def __init__(
+        self, uri: str, user: str, password: str, database: str | None = None, password_file: Path | None = None
+    ) -> None:
+        """Only the private server has a `password_file`."""
+        self._password_file = password_file
         self.uri = uri
         self.database = database
         try:
@@ -57,20 +63,28 @@ class Graph:
         try:
             with self.driver.session(database=self.database, **settings) as session:
                 yield session
-        except exceptions.AuthError:
-            raise Unavailable(
-                f"Neo4j at {self.uri} refused the login. Check APILOOM_NEO4J_USER and _PASSWORD."
-            ) from None
+        except exceptions.IncompleteCommit as error:
+            outcome = "so the write is there either whole or not at all"
+            raise Unavailable(f"Neo4j at {self.uri} was lost during a commit, {outcome}. {_START}") from error
         except (
             exceptions.ServiceUnavailable,
             exceptions.SessionExpired,
-            exceptions.IncompleteCommit,
             exceptions.ConnectionAcquisitionTimeoutError,
         ) as error:
-            advice = "Start it (`apiloom db start` for the private server) and try again."
-            raise Unavailable(f"Neo4j at {self.uri} cannot be reached. {advice}") from error
+            raise Unavailable(f"Neo4j at {self.uri} cannot be reached. {_START}") from error
         except exceptions.Neo4jError as error:
-            raise Unavailable(f"Neo4j at {self.uri} reports: {error.message}") from error
+            raise Unavailable(f"Neo4j at {self.uri} {self._explain(error)}") from error
+
+    def _explain(self, error: exceptions.Neo4jError) -> str:
+        private = self._password_file
+        if isinstance(error, exceptions.AuthError) or str(error.code).endswith(".AuthenticationRateLimit"):
+            advice = f"Put its password in {private}." if private else "Check APILOOM_NEO4J_USER and _PASSWORD."
+            return f"refused the login. {advice}"
+        # After a failed write to its disk, Neo4j refuses every transaction until it is restarted.
+        if isinstance(error, exceptions.DatabaseError | exceptions.DatabaseUnavailable):
+            restart = "run `apiloom db stop` and `apiloom db start`" if private else "restart it"
+            return f"reports: {error.message}\nIf its disk is full, make room. If this goes on, {restart}."
+        return f"reports: {error.message}"
 
     def run(self, name: str, **parameters: Any) -> list[neo4j.Record]:
         """One query in a transaction of its own: for reads, and for what training derives."""

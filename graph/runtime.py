@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from ..registry.errors import Unavailable
 from ..registry.progress import Progress
+from ..registry.writing import is_out_of_room
 
 JAVA_VERSIONS = (17, 21)  # Neo4j 5.26 supports no other.
 JAR_LIST = Path(__file__).with_name("jars.txt")
@@ -73,6 +74,8 @@ def jars(cache: Path, mirror: str | None, progress: Progress) -> Path:
         missing = {path: sha256 for path, sha256 in hashes.items() if not (folder / Path(path).name).exists()}
         if missing:
             progress("Downloading Neo4j Community (150 MB, once)")
+            for partial in folder.glob("tmp*"):  # Of a download that was killed.
+                partial.unlink()
             _download(missing, folder, mirror)
     return folder
 
@@ -88,4 +91,6 @@ def _download(hashes: dict[str, str], folder: Path, mirror: str | None) -> None:
             list(pool.map(lambda path: pooch.retrieve(f"{base}/{path}", hashes[path], Path(path).name, folder), hashes))
     except (OSError, ValueError) as error:
         advice = "Try again, set APILOOM_MAVEN_URL to a mirror, or set APILOOM_NEO4J_URI to a server of your own."
+        if is_out_of_room(error):
+            advice = f"Make room on the disk of {folder.parent}, or set APILOOM_CACHE to a folder on another."
         raise Unavailable(f"Neo4j could not be downloaded: {error}\n{advice}") from error

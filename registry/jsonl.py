@@ -1,12 +1,13 @@
 """apiloom's own format: one JSON record a line."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from .drafts import Reading
 from .records import Record
+from .writing import replace_files
 
 MAX_PROBLEMS = 1000
 
@@ -32,9 +33,10 @@ def json_lines(text: str, file: str, reading: Reading) -> Iterator[tuple[str, An
             reading.problems.append(f"{where}: nested too deeply, or holds a number that is too long")
 
 
-def write_jsonl(records: Iterable[Record], path: Path) -> None:
-    """Replace `path` in one step, so that a failure leaves an earlier export whole."""
-    partial = path.with_name(f".{path.name}.partial")
-    with partial.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(record.as_json(), ensure_ascii=False) + "\n" for record in records)
-    partial.replace(path)
+def write_jsonl(files: Mapping[Path, Iterable[Record]]) -> None:
+    """Together, so that a failure leaves an earlier export whole."""
+    replace_files({path: map(_line, records) for path, records in files.items()})
+
+
+def _line(record: Record) -> str:
+    return json.dumps(record.as_json(), ensure_ascii=False) + "\n"

@@ -8,7 +8,7 @@ import socket
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from threading import Semaphore
 
@@ -48,9 +48,13 @@ def reserve_address(settings: Settings, options: ServerOptions) -> socket.socket
         listener.bind((options.host, options.port))
     except OSError as error:
         listener.close()
-        advice = "Choose another with --port or --host."
-        raise InvalidInput(f"Cannot listen on {options.host} port {options.port}: {error.strerror}. {advice}") from None
+        raise _cannot_listen(options, error) from None
     return listener
+
+
+def _cannot_listen(options: ServerOptions, error: OSError) -> InvalidInput:
+    advice = "Choose another with --port or --host."
+    return InvalidInput(f"Cannot listen on {options.host} port {options.port}: {error.strerror}. {advice}")
 
 
 def run(settings: Settings, options: ServerOptions, listener: socket.socket) -> None:
@@ -66,10 +70,16 @@ def run(settings: Settings, options: ServerOptions, listener: socket.socket) -> 
         from .factory import create_app
 
         app = create_app(Site(workspace, keys, hosts, follower.wake, Semaphore(max(1, cores // workers))))
+        with suppress(NotTrained):
+            workspace.models.verified()
         workspace.warm_up()
         threadpool_limits(1)  # Requests side by side use the cores better than threads within one.
         gc.freeze()  # The collector would otherwise touch, and so copy, the pages that the workers share.
         greeting = _greeting(workspace, keys, options.host, listener.getsockname()[1])
+        try:
+            listener.listen()  # Until now, another server could still take the port.
+        except OSError as error:
+            raise _cannot_listen(options, error) from None
         run_gunicorn(app, listener, workers, workspace.keep_watch, follower, lambda: print(greeting, flush=True))
 
 
