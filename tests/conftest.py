@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+import psutil
 import pytest
 from support import SHOP_RECORDS, environment_of, import_dicts
 
@@ -78,6 +79,20 @@ def shop(workspace):
     import_dicts(workspace, SHOP_RECORDS)
     train(workspace)
     return workspace
+
+
+@pytest.fixture(scope="session")
+def private_shop(tmp_path_factory):
+    """The same in a home with a Neo4j of its own, which tests may kill or stop. They leave it running."""
+    home = Workspace(Settings(tmp_path_factory.mktemp("private") / "home", neo4j_heap="512m"))
+    try:
+        import_dicts(home, SHOP_RECORDS)
+        train(home)
+        yield home
+    finally:
+        home.close()
+        if pid := home.server.status()["pid"]:
+            psutil.Process(pid).kill()  # A clean stop takes ten seconds.
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,16 @@
 """Records and helpers that tests share."""
 
+import json
 import os
+import resource
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
+from neo4j.exceptions import DriverError
 
 from apiloom.app.editing import import_records
 from apiloom.registry.drafts import Reading
@@ -62,7 +69,73 @@ def query(workspace, text, **parameters):
 def environment_of(workspace):
     """For a subprocess that should use this workspace."""
     settings = workspace.settings
-    chosen = {"APILOOM_HOME": str(settings.home)}
+    chosen = {"APILOOM_HOME": str(settings.home), "APILOOM_NEO4J_HEAP": settings.neo4j_heap}
     if settings.neo4j_uri:
         chosen |= {"APILOOM_NEO4J_URI": settings.neo4j_uri, "APILOOM_NEO4J_PASSWORD": settings.neo4j_password}
     return os.environ | chosen
+
+
+@contextmanager
+def running(workspace, *arguments, **variables):
+    """The real command, left running. It is killed at the end if it has not ended."""
+    command = [sys.executable, "-m", "apiloom.cli.main", *map(str, arguments)]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    environment = environment_of(workspace) | variables
+    with subprocess.Popen(command, env=environment, preexec_fn=_heed_ctrl_c, **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def _heed_ctrl_c():
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # A shell has its background jobs ignore it.
+
+
+def read_until(process, step):
+    seen = []
+    for line in process.stderr:
+        if step in line:
+            return
+        seen.append(line)
+    pytest.fail(f"It ended before {step!r}:\n{''.join(seen)}")
+
+
+def error_of(process):
+    """The message of a command that must fail."""
+    output = process.communicate(timeout=120)[1]
+    assert process.returncode == 1 and "Traceback" not in output, output
+    return output
+
+
+@contextmanager
+def holding(workspace, pattern):
+    """Locks the nodes `n` of a pattern, which stops a writer at a known point."""
+    session = workspace.graph.driver.session()
+    try:
+        session.begin_transaction().run(f"MATCH {pattern} SET n.held = true").consume()
+        yield
+    finally:
+        with suppress(DriverError):  # A test may have killed Neo4j.
+            session.close()
+
+
+def blocked(workspace):
+    """How many transactions wait for a lock."""
+    return len(query(workspace, "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked'"))
+
+
+def records_file(path, records):
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def service_ids(workspace):
+    return {row["id"] for row in query(workspace, "MATCH (s:Service) RETURN s.id AS id")}
+
+
+def limit_files(pid, size=resource.RLIM_INFINITY):
+    """From now on the process's writes beyond `size` bytes fail, as on a full disk. It needs no root."""
+    if not hasattr(resource, "prlimit"):
+        pytest.skip("only Linux can limit another process")
+    resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
