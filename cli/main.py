@@ -8,11 +8,6 @@ import sys
 
 from ..registry.errors import ApiloomError
 from ..registry.writing import is_out_of_room
-from . import commands
-from .common import app
-
-for module in pkgutil.iter_modules(commands.__path__):
-    importlib.import_module(f"{commands.__name__}.{module.name}")
 
 
 def _let_ctrl_c_kill() -> None:
@@ -25,6 +20,11 @@ def _let_ctrl_c_kill() -> None:
 def main() -> None:
     _let_ctrl_c_kill()
     logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # Its retries would bury the message that follows.
+    from . import commands
+    from .common import app
+
+    for module in pkgutil.iter_modules(commands.__path__):
+        importlib.import_module(f"{commands.__name__}.{module.name}")
     try:
         app(prog_name="apiloom")
     except (ApiloomError, OSError) as error:

@@ -78,7 +78,9 @@ class PrivateServer:
             running = self._process()
             # One that was found running may be on its way down, after a `db stop` that was interrupted.
             if not (running and self._comes_up(running)) and not self._comes_up(self._launch(progress)):
-                raise Unavailable(f"Neo4j stopped while starting:\n{self._last_messages()}")
+                raise Unavailable(
+                    f"Neo4j stopped while starting. Try again, or mend what it names:\n{self._last_messages()}"
+                )
 
     def stop(self) -> None:
         with self._lock(), suppress(psutil.NoSuchProcess):
@@ -211,10 +213,15 @@ def _is_alive(process: psutil.Process) -> bool:
 
 def _listens(process: psutil.Process, port: int) -> bool:
     """Asks the process, not the port, which another program may have taken meanwhile."""
-    with suppress(psutil.Error):
-        links = process.net_connections("tcp")
+    try:
+        family = (process, *process.children(recursive=True))  # `java` may be a script that starts the real one.
+        links = (link for member in family for link in member.net_connections("tcp"))
         return any(link.status == psutil.CONN_LISTEN and link.laddr[1:] == (port,) for link in links)
-    return False
+    except psutil.AccessDenied:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+    except psutil.NoSuchProcess:
+        return False
 
 
 def _free_ports(preferred: dict[str, int]) -> dict[str, int]:
