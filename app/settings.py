@@ -34,7 +34,7 @@ class Settings:
     neo4j_user: str = "neo4j"
     neo4j_password: str = field(default="", repr=False)
     neo4j_database: str | None = None
-    neo4j_heap: str = "3g"
+    neo4j_heap: str | None = None
     maven_url: str | None = field(default_factory=lambda: os.environ.get("APILOOM_MAVEN_URL"))
     admin_key: str | None = field(default=None, repr=False)
     """Replaces the generated key that writes over HTTP need."""

@@ -46,7 +46,7 @@ def train(workspace: Workspace, options: Options | None = None, full: bool = Fal
 
 def _usable_model(workspace: Workspace) -> Model | None:
     try:
-        return workspace.models.current().model
+        return workspace.models.verified().model
     except NotTrained:
         return None
 
@@ -85,7 +85,7 @@ def refresh(workspace: Workspace) -> bool:
     """Index the registry's latest records with the parameters already learned. False if there are none that fit it."""
     with workspace.lock("publish"):
         try:
-            published = workspace.models.current()
+            published = workspace.models.verified()
         except NotTrained:
             return False
         if published.manifest.graph_id != workspace.graph.claim()["id"]:

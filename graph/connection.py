@@ -80,6 +80,10 @@ class Graph:
         if isinstance(error, exceptions.AuthError) or str(error.code).endswith(".AuthenticationRateLimit"):
             advice = f"Put its password in {private}." if private else "Check APILOOM_NEO4J_USER and _PASSWORD."
             return f"refused the login. {advice}"
+        if "OutOfMemory" in str(error.code) or str(error.code).endswith("MemoryLimit"):
+            advice = "Give it a larger heap"
+            advice += ": run `apiloom db stop` and set APILOOM_NEO4J_HEAP, for example to 12g" if private else ""
+            return f"ran out of memory, and undid the transaction. {advice}. Or import fewer records at a time."
         # After a failed write to its disk, Neo4j refuses every transaction until it is restarted.
         if isinstance(error, exceptions.DatabaseError | exceptions.DatabaseUnavailable):
             restart = "run `apiloom db stop` and `apiloom db start`" if private else "restart it"

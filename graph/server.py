@@ -28,6 +28,7 @@ START_SECONDS = 300  # Recovery after a crash replays the transaction log.
 STOP_SECONDS = 120
 MIN_FREE_BYTES = 10_000_000  # With less, Neo4j hangs in starting and in stopping.
 _OPENS = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")]
+_DEFAULT_HEAP = ["-XX:MaxRAMPercentage=60", "-XX:ErgoHeapSizeLimit=6g"]
 # On few cores, the optimising compiler and a concurrent collector would compete with the first queries.
 _TUNING = [
     "-XX:+UseParallelGC",
@@ -42,7 +43,7 @@ _TUNING = [
 class PrivateServer:
     folder: Path
     cache: Path
-    heap: str = "3g"
+    heap: str | None = None
     maven_url: str | None = None
 
     @property
@@ -152,10 +153,11 @@ class PrivateServer:
         if not self.password_file.exists():
             self._set_password(java, conf)
         arguments = [ENTRY_POINT, self._home_argument, f"--config-dir={conf}"]
+        heap = [f"-Xmx{self.heap}"] if self.heap else _DEFAULT_HEAP
         with (self.folder / "output.log").open("w") as output:
             # In a session of its own, so that Ctrl-C in the command that started it does not reach it.
             process = psutil.Popen(
-                [*java, *_TUNING, f"-Xmx{self.heap}", "-XX:+ExitOnOutOfMemoryError", *arguments],
+                [*java, *_TUNING, *heap, "-XX:+ExitOnOutOfMemoryError", *arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,

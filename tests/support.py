@@ -69,7 +69,7 @@ def query(workspace, text, **parameters):
 def environment_of(workspace):
     """For a subprocess that should use this workspace."""
     settings = workspace.settings
-    chosen = {"APILOOM_HOME": str(settings.home), "APILOOM_NEO4J_HEAP": settings.neo4j_heap}
+    chosen = {"APILOOM_HOME": str(settings.home), "APILOOM_NEO4J_HEAP": settings.neo4j_heap or ""}
     if settings.neo4j_uri:
         chosen |= {"APILOOM_NEO4J_URI": settings.neo4j_uri, "APILOOM_NEO4J_PASSWORD": settings.neo4j_password}
     return os.environ | chosen

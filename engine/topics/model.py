@@ -41,13 +41,6 @@ class TopicModel:
         return np.flatnonzero(self.rows >= 0)
 
     @cached_property
-    def word_topics(self) -> np.ndarray:
-        """phi by vocabulary number, zero for a word that is not modelled."""
-        topics = np.zeros((len(self.rows), self.phi.shape[1]), np.float32)
-        topics[self.words] = self.phi
-        return topics
-
-    @cached_property
     def tables(self) -> Tables:
         return Tables(self.phi, np.log(self.phi), self.beta, self.word_priors, self.neighbour_priors)
 
