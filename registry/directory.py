@@ -7,6 +7,8 @@ from functools import cached_property
 from .errors import InvalidInput, UnknownName
 from .records import name_key
 
+MAX_IDS_SHOWN = 10
+
 
 def original_id(id: str) -> str:
     """Without the suffix that sets a repeat apart."""
@@ -23,16 +25,16 @@ class Directory:
     @cached_property
     def _ids_by_name(self) -> dict[str, list[str]]:
         by_name = _group((name, id) for id, names in self._names_by_id.items() for name in names)
-        return _group((id, id) for id in self._names_by_id) | by_name
+        groups = _group((id, id) for id in self._names_by_id) | by_name
+        return {name: _meant(ids) if len(ids) > 1 else ids for name, ids in groups.items()}
 
     def find(self, reference: str, field: str | None = None) -> str | None:
         if reference in self._names_by_id:
             return reference
         ids = self._ids_by_name.get(name_key(reference.strip()), [])
-        if len(ids) > 1 and {original_id(id) for id in ids} == {min(ids)}:
-            return min(ids)  # Repeats of one record: references mean the one that has the plain id.
         if len(ids) > 1:
-            raise InvalidInput(f"The {self.kind} {reference!r} is ambiguous; use one of the ids {sorted(ids)}.", field)
+            choices = f"{ids[:MAX_IDS_SHOWN]}{' or others' if len(ids) > MAX_IDS_SHOWN else ''}"
+            raise InvalidInput(f"The {self.kind} {reference!r} is ambiguous; use one of the ids {choices}.", field)
         return ids[0] if ids else None
 
     def require(self, reference: str, field: str | None = None) -> str:
@@ -40,6 +42,11 @@ class Directory:
         if id is None:
             raise UnknownName(self.kind, reference, (names[0] for names in self._names_by_id.values()), field)
         return id
+
+
+def _meant(ids: list[str]) -> list[str]:
+    """Of the repeats of one record, references mean the one that has the plain id."""
+    return [min(ids)] if {original_id(id) for id in ids} == {min(ids)} else sorted(ids)
 
 
 def _group(pairs: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

@@ -12,7 +12,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
 from .errors import InvalidInput
-from .records import Kind, Status
+from .records import Kind, Status, name_key
 
 MAX_NAME_LENGTH = 500  # Neo4j's indexes refuse keys over about 8 kB.
 MAX_TEXT_LENGTH = 1_000_000
@@ -20,6 +20,7 @@ MAX_LIST_LENGTH = 10_000
 MAX_NESTING = 64
 _FULL_WIDTH = {ord(letter) + 0xFEE0: letter for letter in string.ascii_letters + string.digits}
 _BREAKS = re.compile(r"(?:[\s\x00-\x1a\x1c-\x1f\x7f\u200b\ufeff]|\x1b(?:\[[0-9;]*m)?)+")
+_HEAPED_MARKS = re.compile(r"([^\w\s\x00-\x7f]{31,})")
 
 
 def _lower(value: Any) -> Any:
@@ -50,9 +51,20 @@ def _iso_date(value: Any) -> Any:
 
 
 def _one_line(name: str) -> str:
-    if not (line := _composed(_BREAKS.sub(" ", name)).strip()):
+    if not (line := composed(_BREAKS.sub(" ", name)).strip()):
         raise ValueError("holds nothing but control characters")
-    return line
+    return _at_most(MAX_NAME_LENGTH, line)
+
+
+def _description(text: str) -> str:
+    return _at_most(MAX_TEXT_LENGTH, composed(text))
+
+
+def _at_most(length: int, text: str) -> str:
+    """Composing makes a few letters longer, and what is stored must pass again when its export is imported."""
+    if len(text) > length:
+        raise ValueError(f"String should have at most {length} characters")
+    return text
 
 
 def _narrow(names: list[str] | None) -> list[str] | None:
@@ -60,9 +72,13 @@ def _narrow(names: list[str] | None) -> list[str] | None:
     return names and [name if name.isascii() else name.translate(_FULL_WIDTH) for name in names]
 
 
-def _composed(text: str) -> str:
-    """macOS stores an accent apart from its letter."""
-    return unicodedata.normalize("NFC", text)
+def composed(text: str) -> str:
+    """macOS stores an accent apart from its letter. A heap of accents is left alone: ordering it is quadratic."""
+    if text.isascii():
+        return text
+    parts = _HEAPED_MARKS.split(text)
+    parts[::2] = [unicodedata.normalize("NFC", part) for part in parts[::2]]
+    return "".join(parts)
 
 
 Name = Annotated[
@@ -91,7 +107,7 @@ class RecordFields(BaseModel):
 
     id: OptionalName = None
     name: OptionalName = None
-    description: Annotated[Text, AfterValidator(_composed)] | None = None
+    description: Annotated[Text, AfterValidator(_description)] | None = None
     categories: Annotated[Names, AfterValidator(_narrow)] = None
     url: Annotated[Text | None, BeforeValidator(_blank_as_none)] = None
     source: OptionalName = None
@@ -192,6 +208,8 @@ def make_draft(raw: Any, where: str, kind: Kind | None = None) -> Draft:
         raise InvalidInput.from_validation(error) from None
     if not (fields.get("id") or fields.get("name")):
         raise InvalidInput("a record needs a name or an id", "name")
+    if not fields.get("id") and len(name_key(fields["name"])) > MAX_NAME_LENGTH:
+        raise InvalidInput("the name is too long to make an id from; give the record an id", "name")
     if extra or fields.get("operations"):
         _check_storable([extra, fields.get("operations")])
     return Draft(kind, fields, extra, where)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -109,7 +109,7 @@ class _Reader:
             self.read_documents(parse(content, str(file)), file, root)
         elif not _is_json_lines(content, suffix):
             self.read_documents([parse_json(content, str(file))], file, root)
-        elif _format_of(next(json_lines(content, str(file), Reading()), ("", None))[1]) is None:
+        elif _is_own_format(next(json_lines(content, str(file), Reading()), ("", None))[1]):
             read_jsonl(content, str(file), self.reading)
         else:
             lines = json_lines(content, str(file), self.reading)
@@ -166,9 +166,11 @@ class _Reader:
             self.reading.problems += [f"{item.where}: not of the same format as the rest of its list" for item in rest]
             return True
         table = tables.array_table([item for item in items if isinstance(item.body, dict)], self.options, kind)
+        if not table:
+            return False
         # Much configuration is a list of named things. Unless the user points at it, it must look more like records.
         file = items[0].file
-        if not table or not (file in self.named or (table.layout.score > 1 and (kind or file.suffix not in YAML))):
+        if not (file in self.named or (table.layout.score > 1 and (kind or file.suffix not in YAML))):
             return False
         self.reading.problems += [
             f"{i.where}: a record must be an object" for i in items if not isinstance(i.body, dict)
@@ -203,13 +205,26 @@ class _Reader:
         reading.problems += [f"--map {'='.join(pair)}: no table has this column" for pair in unmatched]
         if reading.problems:
             raise InvalidInput.from_problems(list(dict.fromkeys(reading.problems)))
-        reading.notes = list(dict.fromkeys(reading.notes))
+        reading.notes = [_encodable(note) for note in dict.fromkeys(reading.notes)]
+        reading.gaps = [_encodable(gap) for gap in reading.gaps]
+        reading.skipped = Counter({_encodable(what): count for what, count in reading.skipped.items()})
         return reading
 
 
 def _format_of(body: Any) -> int | None:
     matches = (position for position, (recognises, _) in enumerate(FORMATS) if recognises(body))
     return next(matches, None) if isinstance(body, dict) else None
+
+
+def _is_own_format(first_line: Any) -> bool:
+    """An exported record may keep fields by which another format is recognised."""
+    is_exported = isinstance(first_line, dict) and first_line.keys() >= {"id", "name", "source"}
+    return is_exported or _format_of(first_line) is None
+
+
+def _encodable(text: str) -> str:
+    """A JSON escape or a file's name can hold half of a character, which cannot be printed."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _is_failed_download(body: Any) -> bool:

@@ -524,3 +524,71 @@ def test_the_public_samples(path, services, systems):
 def test_own_records_are_not_mistaken_for_another_format(write, first):
     lines = [{"name": "com.acme/mcp", **first}, {"name": "Maps"}]
     assert len(Imported(write("a.jsonl", "\n".join(map(json.dumps, lines)))).services) == 2
+
+
+def test_a_heap_of_accents_is_kept_as_it_is(write):
+    heap = "a" + "\u0315\u0300" * 400_000
+    record = {"name": "Cafe\u0301", "description": f"e\u0301 {heap}", "kind": heap}
+    service = Imported(write("a.jsonl", json.dumps(record))).services["café"]
+    assert service.description == f"é {heap}"
+    with pytest.raises(InvalidInput, match="name: String should have at most 500"):
+        read_paths([write("api.json", openapi(title=heap))])
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [
+        ({"name": "\u0958" * 500}, "name: String should have at most 500"),
+        ({"name": "a", "description": "\u0958" * 600_000}, "description: String should have at most"),
+        ({"name": "İ" * 500}, "give the record an id"),
+    ],
+)
+def test_text_that_grows_past_its_limit_when_stored_is_refused(write, record, message):
+    with pytest.raises(InvalidInput, match=message):
+        read_paths([write("a.jsonl", json.dumps(record))])
+
+
+def test_an_exported_record_is_not_taken_for_another_format(write):
+    record = {"id": "a", "name": "A", "source": "default", "openapi": "3.0", "info": "Ask Ada"}
+    assert Imported(write("services.jsonl", json.dumps(record))).services["a"].as_json().items() >= record.items()
+
+
+def test_a_file_after_very_many_problems_adds_no_crash(write):
+    with pytest.raises(InvalidInput, match=r"a\.jsonl:1: not valid JSON"):
+        read_paths([write("a.jsonl", "x\n" * 1001), write("b.jsonl", json.dumps(openapi()))])
+
+
+def test_half_a_character_is_escaped_in_the_report(write):
+    assert read_paths([write("a.json", entity("\ud800", "a"))]).skipped == {"Backstage \\ud800": 1}
+
+
+def test_references_do_not_multiply_a_small_document(write):
+    def read(shared, path="/"):
+        paths = {f"{path}{n}": {"$ref": "#/shared"} for n in range(10_000 if path == "/" else 1)}
+        imported = Imported(write("api.json", openapi(shared=shared) | {"paths": paths}))
+        return next(iter(imported.services.values())).operations, imported.notes
+
+    many = {f"m{n}": {} for n in range(20_000)}
+    operations, notes = read({"additionalOperations": many})
+    assert len(operations) == 10_000 and "kept the first 10,000" in notes
+    assert "too many references name large objects" in read(many)[1]
+    assert len(read({"get": {"operationId": "aB" * 100_000}})[0][0]["summary"]) <= 300
+    assert len(read({"get": {}}, "/" * 5000)[0][0]["path"]) == 1000
+
+
+def test_a_broken_file_that_many_references_name_is_reported(write):
+    write("broken.json", "[" + "1," * 1_000_000)
+    paths = {f"/{n}": {"$ref": "broken.json"} for n in range(10_000)}
+    assert "did not follow 'broken.json'" in Imported(write("api.json", openapi() | {"paths": paths})).notes
+
+
+def test_a_very_long_wildcard_is_not_followed(write):
+    assert "the path is too long" in Imported(write("a.json", entity("Location", "a", target="[*" * 100_000))).notes
+
+
+def test_a_name_that_thousands_share_gives_a_short_error(write):
+    records = [{"id": f"s{n}", "name": "Same"} for n in range(5000)]
+    records += [{"id": f"s{n}", "services": ["same"]} for n in range(5000)]
+    with pytest.raises(InvalidInput, match="or others") as refusal:
+        Imported(write("a.jsonl", "\n".join(map(json.dumps, records))))
+    assert len(refusal.value.message) < 10_000

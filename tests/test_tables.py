@@ -160,3 +160,30 @@ def test_a_cell_may_list_operations(read):
         ("GET", "/pets", "List them"),
         ("", "", "Adopt a pet"),
     ]
+
+
+def test_an_operation_may_run_over_two_lines(read):
+    path = "/" + "a" * 200_000
+    (draft,) = read(delimited([["name", "operations"], ["A", f"GET {path} Two\nlines|/b"]]))
+    assert draft.fields["operations"][0] == {"method": "GET", "path": path, "summary": "Two\nlines"}
+
+
+def test_a_list_in_brackets_is_not_read_as_python_code(read, recwarn):
+    cells = ["['Plan F', \"it's\"]", "[1if 1else 2]", "['\\d']", "[f'{a}', b]"]
+    drafts = read(delimited([["name", "tags"], *([f"A{n}", cell] for n, cell in enumerate(cells))]))
+    expected = [["Plan F", "it's"], ["1if 1else 2"], ["\\d"], ["f'{a}'", "b"]]
+    assert [draft.fields["categories"] for draft in drafts] == expected
+    assert not recwarn
+
+
+def test_a_huge_table_that_is_nearly_empty_is_refused(tmp_path):
+    header, names = ["name", *(f"c{n}" for n in range(999))], [f"a{n}" for n in range(2000)]
+    (tmp_path / "a.csv").write_text("\n".join([",".join(header), *names]))
+    (tmp_path / "a.json").write_text(json.dumps([dict.fromkeys(header, "x"), *({"name": name} for name in names)]))
+    workbook = openpyxl.Workbook()
+    for row in [header, *([name] for name in names)]:
+        workbook.active.append(row)
+    workbook.save(tmp_path / "a.xlsx")
+    for name in ("a.csv", "a.json", "a.xlsx"):
+        with pytest.raises(InvalidInput, match="nearly all of its 1,000 columns are empty"):
+            read_paths([tmp_path / name])

@@ -1,12 +1,11 @@
 """OpenAPI and AsyncAPI documents, and the APIs.guru list. All versions of an API make one service."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from ..drafts import Reading
+from ..drafts import Reading, composed
 from .disk import References, real
 from .documents import Document, at, is_true, listed, mapping, names_in, short_digest, slug, string, version_key
 from .operations import read_operations
@@ -105,7 +104,7 @@ def _guru_list(document: Document, reading: Reading) -> list[Version]:
 
 
 def _record(body: dict[str, Any], info: dict[str, Any]) -> dict[str, Any]:
-    title, provider = unicodedata.normalize("NFC", string(info, "title")), _provider(body, info)
+    title, provider = composed(string(info, "title")), _provider(body, info)
     documentation = string(body, "externalDocs", "url") or string(info, "externalDocs", "url")
     # OpenAPI's own tags group operations, so they are no categories. AsyncAPI's label the application.
     tags = names_in(body, "tags") if "asyncapi" in body else []

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import date, datetime
@@ -17,6 +18,8 @@ CONVINCING = 5
 NOTHING = frozenset(("", "-", "–", "—", "n/a", "none", "null", "nan"))
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
 _COMMA = re.compile(r"[,，、](?!\s*(?:Inc|LLC|Ltd)\b)(?![^()]{0,200}\))")
+_PLAIN_LITERAL = re.compile(r"""(?:'(?!'')(?:\\.|[^'\\])*'|"(?!"")(?:\\.|[^"\\])*"|False|[^'"#fF])*""")
+"""Without an f-string, which takes Python quadratic time to parse."""
 _NUMERIC_DATE = re.compile(r"(\d{1,2})[./-] ?(\d{1,2})[./-] ?(\d{4}|\d{2})(?:[ T,].*)?")
 _YEAR_FIRST = re.compile(r"(\d{4})[./-](\d{1,2})[./-](\d{1,2})(?:[ T].*)?")
 _NAMED_MONTH = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
@@ -54,8 +57,10 @@ def _commas_separate(cells: list[str]) -> bool:
 
 def _items(cell: str, commas: bool) -> list[str]:
     if cell.startswith("[") and cell.endswith("]"):  # As pandas and JSON write a list.
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            return names_in(ast.literal_eval(cell))
+        if _PLAIN_LITERAL.fullmatch(cell):
+            unparsable = suppress(ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError)
+            with unparsable, warnings.catch_warnings(action="ignore"):
+                return names_in(ast.literal_eval(cell))
         cell = cell[1:-1]
     separator = next((separator for separator in SEPARATORS if separator in cell), None)
     items = cell.split(separator) if separator else _COMMA.split(cell) if commas else [cell]
@@ -63,7 +68,7 @@ def _items(cell: str, commas: bool) -> list[str]:
 
 
 def _operation(item: str) -> dict[str, str]:
-    found = re.fullmatch(r"(?:([A-Z]+) +)?(/\S*) *(.*)", item)
+    found = re.fullmatch(r"(?:([A-Z]+) +)?(/\S*) *(.*)", item, re.DOTALL)
     parts = found.groups("") if found else ("", "", item)
     return dict(zip(("method", "path", "summary"), parts, strict=True))
 

@@ -14,6 +14,9 @@ MEGABYTE = 1_000_000
 MAX_MEGABYTES = {".yaml": 50, ".yml": 50, ".xlsx": 50, ".xlsm": 50, ".json": 100}
 MAX_OTHER_MEGABYTES = 200
 MAX_REFERENCE_CHAIN = 20
+MAX_TARGET_LENGTH = 1000
+LARGE_OBJECT_KEYS, MAX_COPIED_KEYS = 100, 5_000_000
+"""Each reference copies the object that it names. Those of large ones may have this many keys in all."""
 _URL = re.compile(r"[a-z][a-z0-9+.-]+:|//", re.IGNORECASE)
 
 
@@ -61,6 +64,8 @@ def locate(target: str, origin: Document) -> Path:
     """The file that a document refers to."""
     if _URL.match(target):
         raise NotFollowed("URLs are never opened")
+    if len(target) > MAX_TARGET_LENGTH:
+        raise NotFollowed("the path is too long")
     try:
         file = Path(os.path.normpath(origin.file.parent / target))
         if not real(file).is_relative_to(origin.root):
@@ -74,7 +79,7 @@ def locate(target: str, origin: Document) -> Path:
 
 def locate_all(pattern: str, origin: Document) -> list[Path]:
     """The files that a path with wildcards names. Only the folder being imported is searched."""
-    if "*" not in pattern or _URL.match(pattern):
+    if "*" not in pattern or _URL.match(pattern) or len(pattern) > MAX_TARGET_LENGTH:
         return [locate(pattern, origin)]
     wanted = os.path.normpath(real(origin.file.parent) / pattern).replace("**/", "*")
     files = (Path(parent, name) for parent, _, names in os.walk(origin.root) for name in names)
@@ -92,6 +97,8 @@ class References:
         self.included: set[Path] = set()
         """Files that are part of another document, and so no catalogue of their own."""
         self._parsed: dict[Path, Any] = {}
+        self._unreadable: dict[Path, str] = {}
+        self._copied_keys = 0
 
     def report(self, origin: Document, target: str, why: Exception | str) -> None:
         self.notes.append(f"{origin.where}: did not follow {target[:200]!r}: {why}")
@@ -103,8 +110,14 @@ class References:
 
     def load(self, target: str, origin: Document) -> Document:
         file = self.include(target, origin)
+        if file in self._unreadable:
+            raise InvalidInput(self._unreadable[file])
         if file not in self._parsed:
-            self._parsed[file] = next(iter(parse(read_text(file), str(file))), None)
+            try:
+                self._parsed[file] = next(iter(parse(read_text(file), str(file))), None)
+            except InvalidInput as error:
+                self._unreadable[file] = error.message
+                raise
         return Document(self._parsed[file], file, origin.root, str(file))
 
     def resolve(self, value: Any, origin: Document) -> tuple[dict[str, Any], Document]:
@@ -116,12 +129,19 @@ class References:
             path, _hash, pointer = target.partition("#")
             try:
                 origin = self.load(unquote(path), origin) if path else origin
-                resolved = _point(origin.body, pointer) | resolved
+                resolved = self._counted(_point(origin.body, pointer)) | resolved
             except (NotFollowed, InvalidInput) as why:
                 self.report(origin, target, why)
                 return resolved, origin
         self.report(origin, str(target), "the references form a loop")
         return resolved, origin
+
+    def _counted(self, target: dict[str, Any]) -> dict[str, Any]:
+        if len(target) > LARGE_OBJECT_KEYS:
+            self._copied_keys += len(target)
+            if self._copied_keys > MAX_COPIED_KEYS:
+                raise NotFollowed("too many references name large objects")
+        return target
 
 
 def _point(value: Any, pointer: str) -> dict[str, Any]:

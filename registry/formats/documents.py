@@ -11,6 +11,7 @@ from typing import Any
 from ..errors import InvalidInput
 
 MAX_SLUG_LENGTH = 200
+MAX_KEYWORD_LENGTH = 200
 _SPACE = re.compile(r"\s*")
 
 
@@ -89,7 +90,7 @@ def string(value: Any, *keys: str) -> str:
 
 def keyword(value: Any, *keys: str) -> str:
     """A word from a fixed set, however it was typed."""
-    return unicodedata.normalize("NFKC", string(value, *keys)).lower().rstrip(".")
+    return unicodedata.normalize("NFKC", string(value, *keys)[:MAX_KEYWORD_LENGTH]).lower().rstrip(".")
 
 
 def names_in(value: Any, *keys: str) -> list[str]:

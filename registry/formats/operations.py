@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from ..drafts import MAX_LIST_LENGTH
@@ -10,24 +11,31 @@ from .documents import Document, listed, mapping, string
 
 HTTP_METHODS = ("get", "put", "post", "delete", "options", "head", "patch", "trace", "query")
 MAX_SUMMARY_LENGTH = 300
+MAX_PATH_LENGTH = 1000
+"""Of a method too. Many operations can share one, and each stores it."""
 MESSAGES_NAMED = 50
+_WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_.-]+")
 
 
 def read_operations(document: Document, references: References) -> list[dict[str, Any]]:
     body = document.body
     reader = _http if "asyncapi" not in body else _channels_v2 if string(body, "asyncapi") < "3" else _operations_v3
     found = [
-        {"method": method.upper(), "path": path, "summary": summary[:MAX_SUMMARY_LENGTH]}
-        for method, path, summary in reader(document, references)
+        {
+            "method": method[:MAX_PATH_LENGTH].upper(),
+            "path": path[:MAX_PATH_LENGTH],
+            "summary": summary[:MAX_SUMMARY_LENGTH],
+        }
+        for method, path, summary in islice(reader(document, references), MAX_LIST_LENGTH + 1)
     ]
     if len(found) > MAX_LIST_LENGTH:
-        references.notes.append(f"{document.where}: kept the first {MAX_LIST_LENGTH:,} of {len(found):,} operations")
+        references.notes.append(f"{document.where}: kept the first {MAX_LIST_LENGTH:,} of its operations")
     return found[:MAX_LIST_LENGTH]
 
 
 def spell_out(identifier: str) -> str:
     """`listPets` and `list_pets` as "list Pets" and "list pets"."""
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_.-]+", " ", identifier).strip()
+    return _WORD_BREAK.sub(" ", identifier[:MAX_SUMMARY_LENGTH])[:MAX_SUMMARY_LENGTH].strip()
 
 
 def _http(document: Document, references: References) -> Iterator[tuple[str, str, str]]:

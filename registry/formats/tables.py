@@ -20,6 +20,8 @@ DELIMITERS = ",\t;|"
 HEADER_ROWS = 30
 """How far down a header is looked for, below titles and export details."""
 MAX_COLUMNS = 1000
+MAX_SPARSE_CELLS, MAX_SPARSENESS = 1_000_000, 50
+"""A table of more cells than the first must spell out one in so many."""
 ABSENT: Any = object()
 Row = tuple[str, list[Any]]
 """Where it is, and its cells."""
@@ -33,6 +35,12 @@ class Table:
     kind: Kind | None = None
 
 
+def check_density(where: str, rows: int, columns: int, cells_given: int) -> None:
+    """Every row is filled out to the table's width, so a small file could stand for a huge table."""
+    if rows * columns > max(MAX_SPARSE_CELLS, MAX_SPARSENESS * cells_given):
+        raise InvalidInput(f"{where}: nearly all of its {columns:,} columns are empty; remove the unused ones")
+
+
 def find_table(rows: Sequence[Row], options: TableOptions) -> Table | None:
     """The header is the row near the top that names the most fields."""
     layouts = [find_layout([str(cell) for cell in cells[:MAX_COLUMNS]], options) for _, cells in rows[:HEADER_ROWS]]
@@ -41,6 +49,7 @@ def find_table(rows: Sequence[Row], options: TableOptions) -> Table | None:
         return None
     header = rows[top][1]
     body = [(where, cells) for where, cells in rows[top + 1 :] if cells != header and not _is_fence(cells)]
+    check_density(rows[top][0], len(body), len(layouts[top].headers), sum(len(cells) for _, cells in body))
     return Table(rows[top][0], layouts[top], body)
 
 
@@ -77,6 +86,7 @@ def array_table(items: list[Document], options: TableOptions, kind: Kind | None)
     headers = list(islice(dict.fromkeys(key for item in items for key in item.body), MAX_COLUMNS + 1))
     if len(headers) > MAX_COLUMNS or not (layout := find_layout(headers, options)).score:
         return None
+    check_density(str(items[0].file), len(items), len(headers), sum(len(item.body) for item in items))
     cells = ([item.body.get(header, ABSENT) for header in headers] for item in items)
     rows = [
         (item.where, [cell.strip() if isinstance(cell, str) else cell for cell in row])

@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.cell.read_only import EMPTY_CELL
 from openpyxl.utils import column_index_from_string
 
 from ..errors import InvalidInput
 from .columns import TableOptions
 from .disk import MEGABYTE, check_size
-from .tables import MAX_COLUMNS, Row, Table, find_table
+from .tables import MAX_COLUMNS, Row, Table, check_density, find_table
 
 MAX_UNPACKED_MEGABYTES = 200
 MAX_ROWS = 1 << 20
@@ -49,12 +50,18 @@ def _sheets(file: Path) -> dict[str, list[Row]]:
 def _rows(sheet: Any, file: Path) -> list[Row]:
     sheet.reset_dimensions()  # Many exporters state them wrongly.
     rows = {}
+    width = row_count = cells_given = 0
     for number, cells in enumerate(sheet.iter_rows(), start=1):
         if number > MAX_ROWS:
             raise InvalidInput(f"{file}: the sheet {sheet.title!r} has more than {MAX_ROWS:,} rows")
-        if any(texts := [_shown(cell) for cell in cells[:MAX_COLUMNS]]):
-            rows[number] = texts
-    width = max(map(len, rows.values()), default=0)
+        if not cells:
+            continue
+        cells = cells[:MAX_COLUMNS]
+        if any(texts := [_shown(cell) for cell in cells]):
+            rows[number], width = texts, max(width, len(texts))
+        row_count += 1
+        cells_given += sum(cell is not EMPTY_CELL for cell in cells)
+        check_density(f"{file}[{sheet.title}]", row_count, max(width, len(cells)), cells_given)
     rows = {number: texts + [""] * (width - len(texts)) for number, texts in rows.items()}
     _fill_merged(rows, sheet, width)
     return [(f"{file}[{sheet.title}]:{number}", texts) for number, texts in rows.items()]
