@@ -73,7 +73,9 @@ def answer_requests(
 
     from ..app.answers import json_object
 
-    with open(sys.stdin.fileno() if str(batch) == "-" else batch, encoding="utf-8-sig", errors="replace") as lines:
+    source = sys.stdin.fileno() if str(batch) == "-" else batch
+    # Only a line feed ends a line: a stray carriage return would put the answers out of step with the requests.
+    with open(source, encoding="utf-8-sig", errors="replace", newline="\n") as lines:
         for line in filter(str.strip, lines):
             try:
                 response = answer(body | json_object(line))

@@ -4,6 +4,7 @@ import socket
 from dataclasses import replace
 
 import pytest
+from werkzeug.test import EnvironBuilder, run_wsgi_app
 
 from apiloom.app.keys import Keys
 from apiloom.app.serving import ServedWorkspace
@@ -184,3 +185,28 @@ def test_another_address_needs_a_read_key_or_public(tmp_path):
 def test_a_port_in_use_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(InvalidInput, match="--port"):
         reserve_address(Settings(tmp_path), ServerOptions(port=taken.getsockname()[1]))
+
+
+def test_an_address_that_is_not_utf8_is_refused(client_of):
+    for client in (client_of(), client_of(read="read")):
+        for path in ("/api/v1/search", "/search", "/"):
+            raw = {"QUERY_STRING": "q=caf\xe9"}
+            assert refusal(client.get(path, environ_overrides=raw)) == (400, None)
+            assert client.get(path, environ_overrides=raw, headers=HTML).status_code == 400
+
+
+def test_a_browser_with_a_malformed_host_is_refused(client_of):
+    for host in ("a..b", "a" * 300, "\xff\x80"):
+        environ = EnvironBuilder(headers=HTML).get_environ() | {"HTTP_HOST": host}
+        assert run_wsgi_app(client_of().application, environ)[1].startswith("400")
+
+
+def test_flasks_own_refusals_have_documented_codes(client_of):
+    client = client_of()
+    assert client.post("/sign-in", data={"key": "a" * 2 * MAX_BODY_BYTES}).json["error"]["code"] == "too_large"
+    beyond = client.get("/static/main.js", headers={"Range": "bytes=900000-"})
+    assert beyond.json["error"]["code"] == "range_not_satisfiable"
+
+
+def test_a_blank_id_is_not_found(client_of):
+    assert refusal(client_of().delete("/api/v1/services/%20", headers=bearer("admin"))) == (404, None)

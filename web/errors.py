@@ -3,12 +3,13 @@
 import logging
 
 from flask import Flask, Response, g, make_response, render_template, request
-from werkzeug.exceptions import HTTPException, MethodNotAllowed
+from werkzeug.exceptions import BadRequest, HTTPException, MethodNotAllowed
 
 from ..registry.errors import ApiloomError
 from .operations import API_ROOT, json_response
 
 RETRY_SECONDS = 2
+_CODES = {413: "too_large", 416: "range_not_satisfiable"}
 _TITLES = {403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "Not available just now"}
 
 log = logging.getLogger("apiloom")
@@ -34,6 +35,8 @@ def error_response(error: ApiloomError) -> Response:
 
 
 def _wants_page() -> bool:
+    if isinstance(request.routing_exception, BadRequest):  # Flask can build no link for a malformed Host.
+        return False
     return not request.path.startswith(API_ROOT) and "text/html" in request.headers.get("Accept", "")
 
 
@@ -47,7 +50,8 @@ def _page(error: ApiloomError) -> Response:
 def _http_error(cause: HTTPException) -> Response:
     status = cause.code or 500
     message = "Nothing is at this address. /docs lists the routes." if status == 404 else cause.description or ""
-    response = error_response(error_of(status, cause.name.lower().replace(" ", "_"), message))
+    code = _CODES.get(status) or cause.name.lower().replace(" ", "_")
+    response = error_response(error_of(status, code, message))
     if isinstance(cause, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(sorted(cause.valid_methods or ()))
     return response

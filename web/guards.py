@@ -3,7 +3,7 @@
 from flask import Flask, Response, request
 
 from ..app.keys import Role
-from ..registry.errors import ApiloomError
+from ..registry.errors import ApiloomError, InvalidInput
 from .site import site
 
 PASS_COOKIE = "apiloom_pass"
@@ -64,6 +64,10 @@ def _check_request() -> None:
         raise UnknownHost(f"This server does not answer to {host[:200]!r}. Add the name to APILOOM_ALLOWED_HOSTS.")
     if (origin := headers.get("Origin")) is not None and not hosts.accepts_origin(origin, host):
         raise Forbidden(f"Requests from pages of {origin[:200]!r} are refused.")
+    try:
+        request.query_string.decode()
+    except UnicodeDecodeError:
+        raise InvalidInput("The address is not UTF-8. Percent-encode its parameters.") from None
     if request.endpoint not in OPEN_ENDPOINTS:
         require(Role.READER)
 

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from flask import Blueprint, Response, request
 from pydantic import BaseModel
 from pydantic_core import to_json
-from werkzeug.routing import BaseConverter
+from werkzeug.routing import BaseConverter, ValidationError
 
 from ..app.answers import Request, json_object
 from ..app.keys import Role
@@ -34,7 +34,9 @@ class IdConverter(BaseConverter):
     part_isolating = False
 
     def to_python(self, value: str) -> str:
-        return value.strip(" ")
+        if not (id := value.strip(" ")):
+            raise ValidationError
+        return id
 
     def to_url(self, value: str) -> str:
         return quote(f"{value} " if value in (".", "..") else value, safe=":@")
