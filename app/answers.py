@@ -61,12 +61,12 @@ def respond(
 ) -> dict[str, Any]:
     """`started` is the `time.perf_counter()` at which work on the request began."""
     outdated = ["The latest changes are not in the model yet. Unless a server is taking them in, run `apiloom train`."]
-    return {
-        "results": [result(catalogue, hit) for hit in ranking.hits],
-        "notes": ranking.notes + (outdated if workspace.models.is_outdated() else []),
-        "method": method,
-        "took_ms": round(1000 * (time.perf_counter() - started), 2),
-    }
+    notes = ranking.notes + (outdated if workspace.models.is_outdated() else [])
+    return timed_response(started, method, notes, results=[result(catalogue, hit) for hit in ranking.hits])
+
+
+def timed_response(started: float, method: str, notes: list[str], **content: Any) -> dict[str, Any]:
+    return content | {"notes": notes, "method": method, "took_ms": round(1000 * (time.perf_counter() - started), 2)}
 
 
 def result(catalogue: Catalogue, hit: Hit) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, TypeAdapter, Val
 
 from .. import cypher
 from ..registry.drafts import Name
-from ..registry.errors import InvalidInput, NotFound, NotTrained, closest_names
+from ..registry.errors import InvalidInput, NotFound, NotTrained, closest_hint
 from .workspace import Workspace
 
 if TYPE_CHECKING:
@@ -62,9 +62,7 @@ def find_query(name: str) -> cypher.LibraryQuery:
     library = cypher.library()
     if query := library.get(name.lower().replace("-", "_")):
         return query
-    closest = closest_names(name[:100], library)
-    hint = f" Closest: {', '.join(closest)}." if closest else ""
-    raise NotFound(f"The library has no query {name[:100]!r}.{hint}", "name")
+    raise NotFound(f"The library has no query {name[:100]!r}.{closest_hint(name[:100], library)}", "name")
 
 
 def run_library_query(
@@ -124,11 +122,11 @@ def _checked(query: cypher.LibraryQuery, given: Mapping[str, Any]) -> dict[str, 
         raise InvalidInput(f"{query.name} has no parameter {unknown[0]!r}. It takes {takes}.", unknown[0])
     values = {}
     for name, example in query.examples.items():
-        kind, description = PARAMETERS[name]
+        annotation, description = PARAMETERS[name]
         if given.get(name) is None and name not in _OPTIONAL:
             raise InvalidInput(f"{query.name} needs the parameter {name}, such as {example!r}. {description}", name)
         try:
-            values[name] = example if given.get(name) is None else TypeAdapter(kind).validate_python(given[name])
+            values[name] = example if given.get(name) is None else TypeAdapter(annotation).validate_python(given[name])
         except ValidationError as error:
             raise InvalidInput(f"{name}: {InvalidInput.from_validation(error)}", name) from None
     return values

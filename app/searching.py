@@ -14,7 +14,7 @@ from ..engine.search.query import Query
 from ..engine.search.signals import Signals
 from ..registry.drafts import Name
 from ..registry.records import Status
-from .answers import Limit, Request, RequestText, choose, respond
+from .answers import Limit, Request, RequestText, choose, respond, timed_response
 from .workspace import Workspace
 
 TOPIC_WORDS = 10
@@ -73,13 +73,13 @@ def classify(workspace: Workspace, request: ClassifyRequest) -> dict[str, Any]:
     started = time.perf_counter()
     classifier = model.parameters.classifier
     if isinstance(classifier, str):
-        return _response(started, "best", [classifier], results=[])
+        return timed_response(started, "best", [classifier], results=[])
     probabilities = Signals.of(Query.of(model, request.description, repair=False)).categories
     if probabilities is None:
-        return _response(started, "best", [UNKNOWN_WORDS], results=[])
+        return timed_response(started, "best", [UNKNOWN_WORDS], results=[])
     likeliest = top_k(probabilities, request.limit).tolist()
     results = [{"name": classifier.names[label], "score": round(float(probabilities[label]), 6)} for label in likeliest]
-    return _response(started, "best", [], results=results)
+    return timed_response(started, "best", [], results=results)
 
 
 def nearest(workspace: Workspace, request: NearestRequest) -> dict[str, Any]:
@@ -89,7 +89,9 @@ def nearest(workspace: Workspace, request: NearestRequest) -> dict[str, Any]:
     grain = query.reading[0]
     sentences = nearest_sentences(query, request.include_retired | ~model.catalogue.retired, request.limit)
     words = nearest_words(query, request.limit)
-    return _response(started, "swtm", [] if grain else [UNKNOWN_WORDS], grain=grain, sentences=sentences, words=words)
+    return timed_response(
+        started, "swtm", [] if grain else [UNKNOWN_WORDS], grain=grain, sentences=sentences, words=words
+    )
 
 
 def list_topics(workspace: Workspace) -> dict[str, Any]:
@@ -113,8 +115,4 @@ def list_topics(workspace: Workspace) -> dict[str, Any]:
         for topic in np.argsort(-sizes, kind="stable").tolist()
         if topics.names[topic]
     ]
-    return _response(started, "swtm", [] if results else ["The model has no topics."], results=results)
-
-
-def _response(started: float, method: str, notes: list[str], **content: Any) -> dict[str, Any]:
-    return content | {"notes": notes, "method": method, "took_ms": round(1000 * (time.perf_counter() - started), 2)}
+    return timed_response(started, "swtm", [] if results else ["The model has no topics."], results=results)

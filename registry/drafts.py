@@ -67,7 +67,7 @@ def _at_most(length: int, text: str) -> str:
     return text
 
 
-def _narrow(names: list[str] | None) -> list[str] | None:
+def _half_width(names: list[str] | None) -> list[str] | None:
     """East Asian keyboards type Latin letters and digits in a full-width form."""
     return names and [name if name.isascii() else name.translate(_FULL_WIDTH) for name in names]
 
@@ -108,7 +108,7 @@ class RecordFields(BaseModel):
     id: OptionalName = None
     name: OptionalName = None
     description: Annotated[Text, AfterValidator(_description)] | None = None
-    categories: Annotated[Names, AfterValidator(_narrow)] = None
+    categories: Annotated[Names, AfterValidator(_half_width)] = None
     url: Annotated[Text | None, BeforeValidator(_blank_as_none)] = None
     source: OptionalName = None
 

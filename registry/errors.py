@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from pydantic import ValidationError
 
 MAX_PROBLEMS_SHOWN = 20
+MAX_NAMES_SUGGESTED = 5
 
 
 class ApiloomError(Exception):
@@ -48,9 +49,7 @@ class UnknownName(InvalidInput):
     code = "unknown_name"
 
     def __init__(self, kind: str, name: str, known: Iterable[str], field: str | None = None) -> None:
-        closest = closest_names(name, known)
-        hint = f" Closest: {', '.join(closest)}." if closest else ""
-        super().__init__(f"Unknown {kind} {name!r}.{hint}", field)
+        super().__init__(f"Unknown {kind} {name!r}.{closest_hint(name, known)}", field)
 
 
 class NotFound(ApiloomError):
@@ -75,7 +74,8 @@ class Unavailable(ApiloomError):
     status = 503
 
 
-def closest_names(name: str, known: Iterable[str], limit: int = 5) -> list[str]:
+def closest_hint(name: str, known: Iterable[str]) -> str:
+    """A sentence to end a message with, or nothing if no name is close."""
     from rapidfuzz import fuzz, process, utils
 
     def likeness(typed: str, candidate: str, **_: Any) -> float:
@@ -86,7 +86,7 @@ def closest_names(name: str, known: Iterable[str], limit: int = 5) -> list[str]:
         sorted(set(known)),
         scorer=likeness,
         processor=lambda text: utils.default_process(text) or text or " ",
-        limit=limit,
+        limit=MAX_NAMES_SUGGESTED,
         score_cutoff=45,
     )
-    return [candidate for candidate, _, _ in found]
+    return f" Closest: {', '.join(candidate for candidate, _, _ in found)}." if found else ""

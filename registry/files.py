@@ -28,9 +28,9 @@ FORMATS = (
     (n8n.is_workflow, n8n.read_workflows),
 )
 KINDS: dict[str, Kind] = {"services": "service", "systems": "system"}
-LISTS = (*KINDS, "items", "entities", "servers", "workflows", "data", "results", "records", "apis", "mashups")
+LIST_KEYS = (*KINDS, "items", "entities", "servers", "workflows", "data", "results", "records", "apis", "mashups")
 """The keys under which an object may wrap its list."""
-UNKNOWN = "not a Backstage, OpenAPI, AsyncAPI, APIs.guru, MCP or n8n file, nor a list of records"
+NO_KNOWN_FORMAT = "not a Backstage, OpenAPI, AsyncAPI, APIs.guru, MCP or n8n file, nor a list of records"
 NO_HEADER = "found no column of names or ids; name yours with --map COLUMN=name"
 
 
@@ -138,14 +138,16 @@ class _Reader:
         elif len(unread) == len(documents):
             self.unknown[file] = self.reading.gaps if file in self.named else self.reading.notes
         else:
-            self.reading.notes += [f"{document.where}: skipped a document that is {UNKNOWN}" for document in unread]
+            self.reading.notes += [
+                f"{document.where}: skipped a document that is {NO_KNOWN_FORMAT}" for document in unread
+            ]
 
     def read_lists(self, document: Document) -> bool:
         body = document.body
         if document.file in self.named and _is_record(body):
             self.reading.add(body, document.where)
             return True
-        found = {"item": body} if isinstance(body, list) else {key: at(body, key) for key in LISTS}
+        found = {"item": body} if isinstance(body, list) else {key: at(body, key) for key in LIST_KEYS}
         lists = {key: items for key, items in found.items() if isinstance(items, list)}
         if body == {} or (lists and not any(lists.values())):
             self.reading.gaps.append(f"{document.where}: lists nothing")
@@ -180,9 +182,9 @@ class _Reader:
 
     def collect(self, document: Document) -> bool:
         """Keep a document for its format's reader, which sees them all at once."""
-        if (format := _format_of(document.body)) is None:
+        if (index := _format_index(document.body)) is None:
             return False
-        self.documents[format].append(document)
+        self.documents[index].append(document)
         for target in backstage.location_targets(document.body):
             try:
                 self.waiting.extend((file, document.root) for file in locate_all(target, document))
@@ -198,9 +200,9 @@ class _Reader:
             if real(file) in self.references.included:
                 continue
             if file in self.named and not any(self.documents):
-                reading.problems.append(f"{file}: {UNKNOWN}. For a list with its own field names, add --map.")
+                reading.problems.append(f"{file}: {NO_KNOWN_FORMAT}. For a list with its own field names, add --map.")
             else:
-                report.append(f"{file}: skipped; {UNKNOWN}")
+                report.append(f"{file}: skipped; {NO_KNOWN_FORMAT}")
         unmatched = (pair for pair in self.options.columns if pair not in self.options.matched)
         reading.problems += [f"--map {'='.join(pair)}: no table has this column" for pair in unmatched]
         if reading.problems:
@@ -211,7 +213,7 @@ class _Reader:
         return reading
 
 
-def _format_of(body: Any) -> int | None:
+def _format_index(body: Any) -> int | None:
     matches = (position for position, (recognises, _) in enumerate(FORMATS) if recognises(body))
     return next(matches, None) if isinstance(body, dict) else None
 
@@ -219,7 +221,7 @@ def _format_of(body: Any) -> int | None:
 def _is_own_format(first_line: Any) -> bool:
     """An exported record may keep fields by which another format is recognised."""
     is_exported = isinstance(first_line, dict) and first_line.keys() >= {"id", "name", "source"}
-    return is_exported or _format_of(first_line) is None
+    return is_exported or _format_index(first_line) is None
 
 
 def _encodable(text: str) -> str:

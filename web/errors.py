@@ -21,7 +21,7 @@ def install_error_handlers(app: Flask) -> None:
     app.register_error_handler(Exception, _unexpected_error)
 
 
-def error_of(status: int, code: str, message: str) -> ApiloomError:
+def _error_of(status: int, code: str, message: str) -> ApiloomError:
     error = ApiloomError(message)
     error.status, error.code = status, code
     return error
@@ -51,7 +51,7 @@ def _http_error(cause: HTTPException) -> Response:
     status = cause.code or 500
     message = "Nothing is at this address. /docs lists the routes." if status == 404 else cause.description or ""
     code = _CODES.get(status) or cause.name.lower().replace(" ", "_")
-    response = error_response(error_of(status, code, message))
+    response = error_response(_error_of(status, code, message))
     if isinstance(cause, MethodNotAllowed):
         response.headers["Allow"] = ", ".join(sorted(cause.valid_methods or ()))
     return response
@@ -60,4 +60,4 @@ def _http_error(cause: HTTPException) -> Response:
 def _unexpected_error(cause: Exception) -> Response:
     log.error("Request %s to %s failed", g.request_id, request.url_rule, exc_info=cause)
     message = f"apiloom failed to answer. The server's log has the cause, under the request id {g.request_id}."
-    return error_response(error_of(500, "internal_error", message))
+    return error_response(_error_of(500, "internal_error", message))

@@ -19,6 +19,7 @@ from .guards import require
 
 API_ROOT = "/api/v1"
 MAX_BODY_BYTES = 1 << 20
+Json = dict[str, Any]
 View = TypeVar("View", bound=Callable[..., Any])
 
 

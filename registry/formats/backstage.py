@@ -137,13 +137,13 @@ class _Catalogue:
 
     def with_definition(self, service: dict[str, Any], entity: Entity) -> dict[str, Any]:
         """The operations of an API, and its description if the entity has none."""
-        document, kind = entity.document, keyword(entity.document.body, "spec", "type")
+        document, api_type = entity.document, keyword(entity.document.body, "spec", "type")
         definition = at(document.body, "spec", "definition")
         try:
             if target := _substitution(definition):
                 file = self.references.include(target, document)
                 document, definition = replace(document, file=file), read_text(file)
-            if kind == "grpc":
+            if api_type == "grpc":
                 return service | {"operations": _procedures(string(definition))}
             if isinstance(definition, str) and re.search(r"\b(?:openapi|swagger|asyncapi)\b", definition):
                 definition = next(iter(parse(definition, "definition")), None)

@@ -13,7 +13,7 @@ from .columns import STATUSES
 from .documents import keyword, names_in, string
 
 SEPARATORS = ("###", "|", ";", "\n")
-CONVINCING = 5
+MIN_SEPARATED_CELLS = 5
 """With this many cells split by another separator, and fewer by commas, a comma is part of a name."""
 NOTHING = frozenset(("", "-", "–", "—", "n/a", "none", "null", "nan"))
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|SPILL!|ERROR!)")
@@ -52,7 +52,7 @@ def cell_reader(field: str, column: list[Any], date_order: str | None) -> Callab
 
 def _commas_separate(cells: list[str]) -> bool:
     plain = [cell for cell in cells if not any(separator in cell for separator in SEPARATORS)]
-    return len(cells) - len(plain) < max(CONVINCING, sum("," in cell for cell in plain))
+    return len(cells) - len(plain) < max(MIN_SEPARATED_CELLS, sum("," in cell for cell in plain))
 
 
 def _items(cell: str, commas: bool) -> list[str]:

@@ -44,7 +44,8 @@ STATUSES = {word: status for status, words in _STATUS_WORDS.items() for word in 
 _RANKED = {word: (name, rank) for name, words in SPELLINGS.items() for rank, word in enumerate(words.split())}
 _SERVICE_WORD = "service|api|tool|integration"
 _SUBJECT = re.compile(rf"(?:({_SERVICE_WORD})|system|mashup|application|app|workflow|component|project|product)s?(.*)")
-_LATER = 100
+_PREFIXED_RANK = 100
+"""Puts a header such as "API name" behind every plain one."""
 
 
 @dataclass
@@ -126,6 +127,6 @@ def _usual_field(key: str) -> tuple[str, int]:
     if not (found := _SUBJECT.fullmatch(key)):
         return EXTRA, 0
     if found[1] and found[2] in ("names", "list", "ids"):
-        return "services", _LATER
-    name, rank = _RANKED.get(found[2], (EXTRA, 0)) if found[2] else ("name", _LATER)
-    return name, rank + _LATER
+        return "services", _PREFIXED_RANK
+    name, rank = _RANKED.get(found[2], (EXTRA, 0)) if found[2] else ("name", _PREFIXED_RANK)
+    return name, rank + _PREFIXED_RANK

@@ -102,26 +102,26 @@ def read_table(table: Table, reading: Reading, options: TableOptions) -> None:
     options.matched.update(found[0] for header in headers if (found := options.mapped(header, headers)))
     if table.rows and _is_total(table.rows[-1][1], layout):
         reading.notes.append(f"{table.rows.pop()[0]}: skipped a row of totals")
-    rows = _Rows(table, options)
+    reader = _RowReader(table, options)
     kinds: Counter[Kind] = Counter()
     for where, cells in table.rows:
         try:
-            kind = rows.kind_of(cells)
-            reading.add_foreign(rows.record(cells, kind), where, kind)
+            kind = reader.kind_of(cells)
+            reading.add_foreign(reader.record(cells, kind), where, kind)
             kinds[kind] += 1
         except InvalidInput as error:
             reading.problems.append(f"{where}: {error}")
     for kind, count in kinds.items():
         read = [
             headers[column] + ("" if header_key(headers[column]) == name else f" as {name}")
-            for name, columns in rows.fields[kind].items()
+            for name, columns in reader.fields[kind].items()
             for column in columns
         ]
-        kept = f"; kept as they are: {', '.join(rows.extras[kind].values())}" if rows.extras[kind] else ""
+        kept = f"; kept as they are: {', '.join(reader.extras[kind].values())}" if reader.extras[kind] else ""
         reading.notes.append(f"{table.where}: {count:,} {kind}{'s' * (count > 1)}; columns: {', '.join(read)}{kept}")
 
 
-class _Rows:
+class _RowReader:
     def __init__(self, table: Table, options: TableOptions) -> None:
         self.table, layout = table, table.layout
         self.width = len(layout.headers)

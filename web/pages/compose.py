@@ -5,6 +5,7 @@ from typing import Any
 
 from flask import Blueprint, render_template, request, url_for
 
+from ...app.answers import MAX_LIMIT
 from ...app.recommending import RecommendRequest, recommend
 from ...app.searching import ClassifyRequest, classify
 from ...engine.catalogue import Catalogue, Names
@@ -12,7 +13,7 @@ from ...registry.errors import ApiloomError, InvalidInput
 from ..site import workspace
 from .wording import query_string
 
-FURTHER = 6
+FURTHER_SERVICES = 6
 SUGGESTED_CATEGORIES = 5
 MIN_CATEGORY_CHANCE = 0.1
 EXAMPLES = 3
@@ -87,10 +88,12 @@ def _advice(plan: Plan) -> dict[str, Any]:
     }
     stack = recommend(workspace(), RecommendRequest.parse(body | {"stack": True}))
     shown = {result["id"] for pick in stack["results"] for result in (pick, *pick.get("alternatives", ()))}
-    ranked = recommend(workspace(), RecommendRequest.parse(body | {"limit": min(FURTHER + len(shown), 100)}))
+    ranked = recommend(
+        workspace(), RecommendRequest.parse(body | {"limit": min(FURTHER_SERVICES + len(shown), MAX_LIMIT)})
+    )
     return {
         "stack": stack["results"],
-        "further": [result for result in ranked["results"] if result["id"] not in shown][:FURTHER],
+        "further": [result for result in ranked["results"] if result["id"] not in shown][:FURTHER_SERVICES],
         "suggested": _suggested_categories(plan, stack["results"]),
         "notes": stack["notes"] + ranked["notes"],
     }

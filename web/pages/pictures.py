@@ -8,7 +8,7 @@ from typing import Any
 
 from flask import url_for
 
-from .wording import PLURALS, count, page_of
+from .wording import PLURALS, counted, page_of
 
 ROW = 25
 GROUP_GAP = 18
@@ -35,7 +35,8 @@ class Row:
     kind: str
     href: str | None = None
     tip: str = ""
-    weight: int | None = None
+    total: int | None = None
+    """Of a heading: how many neighbours its group has."""
     strength: float = 0.0
     """Its weight among those of its group, from 0 to 1."""
     retired: bool = False
@@ -66,7 +67,7 @@ def picture_of(around: dict[str, Any]) -> dict[str, Any] | None:
         "layouts": [_two_sided(_rows_by_group(around), half_width), _one_sided(_rows_by_group(around), half_width)],
         "shown": sum(len(group["nodes"]) for group in groups),
         "total": sum(group["total"] for group in groups),
-        "left_out": [count(hidden, g["kind"]) for g in groups if (hidden := g["total"] - len(g["nodes"]))],
+        "left_out": [counted(hidden, g["kind"]) for g in groups if (hidden := g["total"] - len(g["nodes"]))],
     }
 
 
@@ -90,7 +91,7 @@ def _rows_by_group(around: dict[str, Any]) -> list[list[Row]]:
 
 def _rows(around: dict[str, Any], group: dict[str, Any]) -> Iterator[Row]:
     kind, nodes, meaning = group["kind"], group["nodes"], group["weighed_by"]
-    yield Row("heading", group["title"], kind, weight=group["total"] if meaning else None)
+    yield Row("heading", group["title"], kind, total=group["total"] if meaning else None)
     heaviest = max(node["weight"] for node in nodes)
     for node in nodes:
         name, retired = node["name"] or "", node["status"] == "retired"

@@ -65,12 +65,12 @@ def query_string(pairs: Iterable[tuple[str, Any]]) -> str:
     return f"?{encoded}" if (encoded := urlencode(list(pairs))) else ""
 
 
-def count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else PLURALS.get(noun, f'{noun}s')}"
 
 
 def age(seconds: int) -> str:
-    return next((f"{count(seconds // size, unit)} ago" for unit, size in _AGES if seconds >= size), "just now")
+    return next((f"{counted(seconds // size, unit)} ago" for unit, size in _AGES if seconds >= size), "just now")
 
 
 def percent(share: float) -> str:
@@ -89,8 +89,9 @@ def is_web_address(url: str | None) -> bool:
 
 
 FILTERS: dict[str, Callable[..., Any]] = {
-    function.__name__: function for function in (age, figure, highlights, is_web_address, percent, reason_pieces)
-} | {"counted": count}
+    function.__name__: function
+    for function in (age, counted, figure, highlights, is_web_address, percent, reason_pieces)
+}
 GLOBALS: dict[str, Any] = {
     "page_of": page_of,
     "this_page": this_page,

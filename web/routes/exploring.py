@@ -1,14 +1,11 @@
 """The registry from above: its categories, providers and figures, and the Cypher library."""
 
-from typing import Any
-
 from pydantic import Field, create_model
 
 from ...app import listing, neighbourhoods, queries, responses, statistics
-from ..operations import route
+from ..operations import Json, route
 from ..site import workspace
 
-Json = dict[str, Any]
 _PARAMETERS: Json = {name: (kind, Field(None, description=text)) for name, (kind, text) in queries.PARAMETERS.items()}
 _QUERIES = tuple(query["name"] for query in queries.list_queries())
 QueryParameters = create_model("QueryParameters", __doc__="Each query takes some of these.", **_PARAMETERS)

@@ -1,17 +1,14 @@
 """Reading and changing services and systems."""
 
-from typing import Any
-
 from flask import Response, url_for
 
 from ...app import editing, listing, responses
 from ...app.keys import Role
 from ...registry.drafts import ServiceFields, SystemFields
 from ...registry.records import Kind
-from ..operations import json_response, route
+from ..operations import Json, json_response, route
 from ..site import site, workspace
 
-Json = dict[str, Any]
 _SERVICE: Json = {
     "takes": ServiceFields,
     "role": Role.ADMIN,

@@ -1,12 +1,10 @@
 """Training in the background, and what it learned."""
 
-from typing import Any
-
 from flask import Response, url_for
 
 from ...app import responses, searching, tasks
 from ...app.keys import Role
-from ..operations import json_response, route
+from ..operations import Json, json_response, route
 from ..site import workspace
 
 
@@ -21,18 +19,18 @@ def train() -> Response:
 
 
 @route("GET /tasks", "Model", responses.Tasks)
-def list_tasks() -> dict[str, Any]:
+def list_tasks() -> Json:
     """List the latest tasks, the newest first."""
     return tasks.list_tasks(workspace())
 
 
 @route("GET /tasks/<id>", "Model", responses.Task)
-def get_task(id: str) -> dict[str, Any]:
+def get_task(id: str) -> Json:
     """A task's progress, and in the end its result or error."""
     return tasks.get_task(workspace(), id)
 
 
 @route("GET /topics", "Model", responses.Topics)
-def list_topics() -> dict[str, Any]:
+def list_topics() -> Json:
     """List the topics that bi-SWTM found."""
     return searching.list_topics(workspace())
