@@ -18,7 +18,7 @@ from apiloom.registry.errors import InvalidInput
 from apiloom.registry.files import read_paths
 from apiloom.registry.jsonl import write_jsonl
 
-CASES = 600
+CASES = 1000
 STORED_SHARE = 0.05
 SHEET = "xl/worksheets/sheet1.xml"
 

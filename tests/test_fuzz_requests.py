@@ -26,7 +26,7 @@ from apiloom.web.openapi import document
 from apiloom.web.operations import API_ROOT
 from apiloom.web.site import Site
 
-CASES = 400
+CASES = 1200
 KEYS = Keys("admin", "read")
 CODES = {
     400: {"invalid_input", "unknown_name", "unknown_host", "bad_request"},

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from flask import Blueprint, Response, request
 from pydantic import BaseModel
 from pydantic_core import to_json
-from werkzeug.routing import BaseConverter, ValidationError
+from werkzeug.routing import BaseConverter
 
 from ..app.answers import Request, json_object
 from ..app.keys import Role
@@ -29,15 +29,13 @@ class TooLarge(ApiloomError):
 
 
 class IdConverter(BaseConverter):
-    """The rest of the path, whatever it holds. No id has a space at its end, so a link can spell `..` as `..%20`."""
+    """The rest of the path, unless it is blank. No id has a space at its end, so a link can spell `..` as `..%20`."""
 
-    regex = "(?s:.+)"
+    regex = "(?s: *[^ ].*)"
     part_isolating = False
 
     def to_python(self, value: str) -> str:
-        if not (id := value.strip(" ")):
-            raise ValidationError
-        return id
+        return value.strip(" ")
 
     def to_url(self, value: str) -> str:
         return quote(f"{value} " if value in (".", "..") else value, safe=":@")
