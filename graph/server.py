@@ -28,7 +28,8 @@ START_SECONDS = 300  # Recovery after a crash replays the transaction log.
 STOP_SECONDS = 120
 MIN_FREE_BYTES = 10_000_000  # With less, Neo4j hangs in starting and in stopping.
 _OPENS = [f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in ("java.nio", "java.io", "sun.nio.ch")]
-_DEFAULT_HEAP = ["-XX:MaxRAMPercentage=60", "-XX:ErgoHeapSizeLimit=6g"]
+# Most of it is for a large import, whose changes all live until the commit.
+_DEFAULT_HEAP = ["-XX:MaxRAMPercentage=60", "-XX:ErgoHeapSizeLimit=6g", "-XX:NewRatio=8"]
 # On few cores, the optimising compiler and a concurrent collector would compete with the first queries.
 _TUNING = [
     "-XX:+UseParallelGC",
