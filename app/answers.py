@@ -1,7 +1,7 @@
 """What requests and responses have in common, on every interface."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
@@ -54,6 +54,14 @@ def choose(methods: Mapping[str, T], name: str) -> T:
     if name.lower() not in methods:
         raise InvalidInput(f"Unknown method {name!r}. Choose from {', '.join(methods)}.", "method")
     return methods[name.lower()]
+
+
+def kept_with(owner: Any, build: Callable[[Any], T]) -> T:
+    """What is derived from a model is built once, and lives as long as the model."""
+    derived = vars(owner).setdefault("_derived", {})
+    if build not in derived:
+        derived[build] = build(owner)
+    return derived[build]
 
 
 def respond(

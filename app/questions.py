@@ -1,9 +1,8 @@
 """The questions of a catalogue's owners: alternatives, duplicates and impact."""
 
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -14,11 +13,10 @@ from ..engine.duplicates import Group, find_duplicates
 from ..engine.impact import Affected, Dependencies
 from ..registry.drafts import Name
 from ..registry.errors import InvalidInput, NotTrained, UnknownName
-from .answers import Limit, Request, respond
+from .answers import Limit, Request, kept_with, respond
 from .workspace import Workspace
 
 DEFAULT_GROUPS = 50
-T = TypeVar("T")
 
 
 class AlternativesRequest(Request):
@@ -41,7 +39,7 @@ def alternatives(workspace: Workspace, service: str, limit: int | None = 10) -> 
     model = workspace.models.current().model
     started = time.perf_counter()
     row = model.catalogue.services.row(request.id, "id")
-    ranking = _kept_with(model, Alternatives).rank(row, request.limit)
+    ranking = kept_with(model, Alternatives).rank(row, request.limit)
     response = respond(workspace, model.catalogue, ranking, "alternatives", started)
     return {"service": _summary(model.catalogue, row), **response}
 
@@ -50,7 +48,7 @@ def duplicates(workspace: Workspace, limit: int | None = DEFAULT_GROUPS) -> dict
     """Groups of services that are probably the same, the surest first. `total` counts them all."""
     request = DuplicatesRequest.parse({"limit": limit})
     catalogue = _latest_catalogue(workspace)
-    groups = _kept_with(catalogue, _duplicate_groups)
+    groups = kept_with(catalogue, _duplicate_groups)
     return {
         "groups": [
             {
@@ -73,7 +71,7 @@ def impact(workspace: Workspace, name: str, kind: str | None = None) -> dict[str
     request = ImpactRequest.parse({"id": name, "kind": kind})
     catalogue = _latest_catalogue(workspace)
     (kind, row), *others = _subjects(catalogue, request)
-    dependencies = _kept_with(catalogue, Dependencies)
+    dependencies = kept_with(catalogue, Dependencies)
     if kind == "provider":
         names, failing = catalogue.providers, np.flatnonzero(catalogue.provider == row).tolist()
     elif kind == "system":
@@ -102,14 +100,6 @@ def _latest_catalogue(workspace: Workspace) -> Catalogue:
     from ..graph.snapshots import read_snapshot
 
     return Catalogue.of(read_snapshot(workspace.graph))
-
-
-def _kept_with(owner: Any, build: Callable[[Any], T]) -> T:
-    """What is derived from a model is built once, and lives as long as the model."""
-    derived = vars(owner).setdefault("_derived", {})
-    if build not in derived:
-        derived[build] = build(owner)
-    return derived[build]
 
 
 def _duplicate_groups(catalogue: Catalogue) -> list[Group]:

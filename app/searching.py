@@ -8,13 +8,14 @@ from pydantic import Field
 
 from ..engine.arrays import top_k
 from ..engine.catalogue import STATUSES, Catalogue
+from ..engine.model import Model
 from ..engine.search.methods import METHODS
 from ..engine.search.nearest import nearest_sentences, nearest_words
 from ..engine.search.query import Query
 from ..engine.search.signals import Signals
 from ..registry.drafts import Name
 from ..registry.records import Status
-from .answers import Limit, Request, RequestText, choose, respond, timed_response
+from .answers import Limit, Request, RequestText, choose, kept_with, respond, timed_response
 from .workspace import Workspace
 
 TOPIC_WORDS = 10
@@ -98,10 +99,15 @@ def list_topics(workspace: Workspace) -> dict[str, Any]:
     """Largest first. A topic's `services` counts those whose main topic it is."""
     model = workspace.models.current().model
     started = time.perf_counter()
+    results = kept_with(model, _topics)
+    return timed_response(started, "swtm", [] if results else ["The model has no topics."], results=results)
+
+
+def _topics(model: Model) -> list[dict[str, Any]]:
     topics, services = model.parameters.topics, model.catalogue.services
     shares = model.topic_vectors.services[:] ** 2
     sizes = np.bincount(shares.argmax(axis=1)[shares.any(axis=1)], minlength=len(topics.names))
-    results = [
+    return [
         {
             "id": topic,
             "name": topics.names[topic],
@@ -115,4 +121,3 @@ def list_topics(workspace: Workspace) -> dict[str, Any]:
         for topic in np.argsort(-sizes, kind="stable").tolist()
         if topics.names[topic]
     ]
-    return timed_response(started, "swtm", [] if results else ["The model has no topics."], results=results)

@@ -59,7 +59,7 @@ def run_command(workspace: Workspace, *arguments: object) -> Cost:
             resident = process.memory_info().rss
             own = max(own, resident)
             together = max(together, resident + (psutil.Process(pid).memory_info().rss if pid else 0))
-            time.sleep(0.01)
+            time.sleep(0.01 if time.perf_counter() < started + 3 else 0.05)
     assert process.returncode == 0, arguments
     return Cost(time.perf_counter() - started, own / 1e9, together / 1e9)
 

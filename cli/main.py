@@ -1,5 +1,7 @@
 """The entry point. Commands import what they need when they run, which keeps `--help` quick."""
 
+import atexit
+import gc
 import importlib
 import logging
 import pkgutil
@@ -10,15 +12,17 @@ from ..registry.errors import ApiloomError
 from ..registry.writing import is_out_of_room
 
 
-def _let_ctrl_c_kill() -> None:
-    """Every write is all or nothing, so none needs tidying. An exception would wait for Neo4j, threads and kernels."""
-    serves = sys.argv[1:2] in (["serve"], ["demo"], ["browser"])
-    if not serves and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+def _prepare_for_one_job() -> None:
+    gc.set_threshold(200_000)  # Imports and records make many objects and hardly any cycles.
+    atexit.register(gc.freeze)  # Nor is there any use in looking for them on the way out.
+    # Every write is all or nothing, so Ctrl-C may kill. An exception would wait for Neo4j, threads and kernels.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def main() -> None:
-    _let_ctrl_c_kill()
+    if sys.argv[1:2] not in (["serve"], ["demo"], ["browser"]):
+        _prepare_for_one_job()
     logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # Its retries would bury the message that follows.
     from . import commands
     from .common import app

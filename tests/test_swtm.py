@@ -174,7 +174,9 @@ def test_the_grain_follows_from_the_known_words(model, text, grain):
 
 
 def test_a_phrase_is_the_mean_of_its_words(model):
-    np.testing.assert_allclose(model.infer([[1, 20]]), model.vector(model.phi[model.rows[[1, 20]]].mean(axis=0)), atol=1e-6)
+    np.testing.assert_allclose(
+        model.infer([[1, 20]]), model.vector(model.phi[model.rows[[1, 20]]].mean(axis=0)), atol=1e-6
+    )
 
 
 def test_a_text_without_known_words_has_no_topics(model):
