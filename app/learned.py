@@ -19,6 +19,7 @@ from .workspace import Workspace
 
 MAX_WORD_LENGTH = 200  # Neo4j's indexes refuse very long keys.
 DECIMALS = 6
+AT_ONCE = 10_000  # All vectors at once would need three times their memory.
 
 
 def write_model_to_graph(workspace: Workspace, model: Model, manifest: Manifest) -> dict[str, int]:
@@ -72,7 +73,11 @@ def _stacked(vectors: Any, count: int) -> np.ndarray:
     """The services' vectors, then the systems'."""
     if vectors is None:
         return np.empty((count, 0), np.float32)
-    return unit_rows(np.concatenate((vectors.services[:], vectors.systems[:])))
+    stacked = vectors.services + vectors.systems
+    units = np.empty(stacked.codes.shape, np.float32)
+    for start in range(0, count, AT_ONCE):
+        units[start : start + AT_ONCE] = unit_rows(stacked[start : start + AT_ONCE])
+    return units
 
 
 def _forms(words: list[str], records: list[Described]) -> dict[str, list[str]]:

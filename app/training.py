@@ -53,11 +53,10 @@ def _usable_model(workspace: Workspace) -> Model | None:
 
 def _train(workspace: Workspace, options: Options, earlier: Model | None) -> dict[str, Any]:
     started = time.perf_counter()
-    bench = workbench(workspace)
     snapshot = take_snapshot(workspace, options.mix)
-    model = fit(snapshot, options, bench, earlier)
-    parameters = model.parameters
-    manifest = new_manifest(snapshot)
+    model = fit(snapshot, options, workbench(workspace), earlier)
+    parameters, manifest = model.parameters, new_manifest(snapshot)
+    del snapshot  # Writing to the graph needs its room.
     workspace.progress("Saving the model")
     with workspace.lock("publish"):
         model = _publish_latest(workspace, model, manifest) or _publish(workspace, model, manifest)

@@ -14,10 +14,15 @@ from ..registry.writing import is_out_of_room
 
 def _prepare_for_one_job() -> None:
     gc.set_threshold(200_000)  # Imports and records make many objects and hardly any cycles.
-    atexit.register(gc.freeze)  # Nor is there any use in looking for them on the way out.
+    atexit.register(_skip_last_collection)
     # Every write is all or nothing, so Ctrl-C may kill. An exception would wait for Neo4j, threads and kernels.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+def _skip_last_collection() -> None:
+    if "torch" not in sys.modules:  # Its extensions report whatever was not collected as a leak.
+        gc.freeze()
 
 
 def main() -> None:

@@ -1,11 +1,19 @@
 // How many systems pass the filters, and the ids of one page of them. A null filter lets all pass; names are lower case.
-MATCH (system:System)
+CALL () {
+  WITH $category AS category WHERE category IS NULL
+  MATCH (system:System)
+  RETURN system
+  UNION ALL
+  // Starting from the category spares a look at every system.
+  MATCH (label:Category) WHERE toLower(toStringOrNull(label.name)) = $category
+  MATCH (label)<-[:LABELED_WITH]-(system:System)
+  RETURN DISTINCT system
+}
+WITH system
 WHERE system.id IS :: STRING NOT NULL
   AND ($q IS NULL OR toLower(toStringOrNull(system.name)) CONTAINS $q OR toLower(system.id) CONTAINS $q)
   AND ($source IS NULL OR toLower(toStringOrNull(system.source)) = $source)
   AND ($service IS NULL OR EXISTS { (system)-[:USES]->(used:Service) WHERE used.id = $service })
-  AND ($category IS NULL
-    OR EXISTS { (system)-[:LABELED_WITH]->(label:Category) WHERE toLower(toStringOrNull(label.name)) = $category })
   AND ($owner IS NULL
     OR EXISTS { (owner:Provider)-[:OWNS]->(system) WHERE toLower(toStringOrNull(owner.name)) = $owner })
 WITH system

@@ -49,11 +49,9 @@ class Mentioned:
     likeness: np.ndarray
     """How much that whole mention looks like a name."""
 
-    @property
-    def strength(self) -> np.ndarray:
-        return np.maximum(
-            self.named_share * np.maximum(self.named_share, self.pointed_at), self.whole**2 * self.likeness
-        )
+    def strength(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        share = self.named_share[rows]
+        return np.maximum(share * np.maximum(share, self.pointed_at[rows]), self.whole[rows] ** 2 * self.likeness[rows])
 
 
 @dataclass

@@ -35,8 +35,16 @@ class Network:
 
     def log_odds(self, features: np.ndarray, prior: np.ndarray) -> np.ndarray:
         """Of use, for each candidate of one list. `features` may stack several versions of the list."""
-        inputs = np.clip((features - self.centre) / self.spread, -CLIP, CLIP)
+        inputs = _standardised(features, self.centre, self.spread)
         return _forward(self.layers, inputs, prior, np.ones_like(prior), np)
+
+
+def _standardised(features: np.ndarray, centre: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    return np.clip((features - centre) / spread, -CLIP, CLIP)
+
+
+def _centre_and_spread(features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return features.mean(axis=0), features.std(axis=0) + 0.02
 
 
 def _forward(layers: list[Any], inputs: Any, prior: Any, present: Any, library: Any) -> Any:
@@ -54,16 +62,15 @@ def train_network(lists: Lists, seed: int) -> Network:
     import torch
 
     random = np.random.default_rng(seed)
-    real = lists.features[lists.present]
-    centre, spread = real.mean(axis=0), real.std(axis=0) + 0.02
-    inputs = torch.from_numpy(np.clip((lists.features - centre) / spread, -CLIP, CLIP))
+    centre, spread = _centre_and_spread(lists.features[lists.present])
     prior, used, present = (torch.from_numpy(a.astype(np.float32)) for a in (lists.prior, lists.used, lists.present))
     layers = [torch.tensor(layer, requires_grad=True) for layer in _initial_layers(len(centre), random)]
-    batches = [rows for _ in range(EPOCHS) for rows in _batches(len(inputs), random)]
+    batches = [rows for _ in range(EPOCHS) for rows in _batches(len(prior), random)]
     optimiser = torch.optim.AdamW(layers, weight_decay=WEIGHT_DECAY)
     for step, rows in enumerate(batches):
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * min((step + 1) / 20, 1 - step / len(batches))
-        log_odds = _forward(layers, inputs[rows], prior[rows], present[rows], torch)
+        inputs = torch.from_numpy(_standardised(lists.features[rows], centre, spread))
+        log_odds = _forward(layers, inputs, prior[rows], present[rows], torch)
         losses = torch.nn.functional.binary_cross_entropy_with_logits(log_odds, used[rows], reduction="none")
         optimiser.zero_grad()
         ((losses * present[rows]).sum() / len(rows)).backward()

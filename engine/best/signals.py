@@ -75,7 +75,7 @@ class Signals:
         meaning, like_users = sources.service_vectors.dot(vector), history.like_users(vector)
         keywords = scaled_keywords(sources, requirement.words)
         mentioned = known.mentions.find(text.plain(requirement.text), sources.corpus.vocabulary)
-        named = mentioned.strength
+        named = mentioned.strength()
         predicted = known.direct.predict(terms, vector)
         columns = known.direct_rows[given]
         direct, shift = known.spread(predicted), known.spread(known.direct.shift(predicted, columns[columns >= 0]))

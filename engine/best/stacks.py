@@ -6,6 +6,7 @@ import numpy as np
 
 from .. import text
 from ..arrays import shortlist, top_k
+from ..dense import Dense
 from ..ranking import Hit, Ranking
 from ..requirement import Requirement
 from .recommender import Best
@@ -14,7 +15,7 @@ from .selection import REDUNDANCY, Pick
 from .signals import Signals, need_scores, scaled_keywords
 
 MAX_PHRASES = 10
-POOL = 2000
+POOL = 1000
 """Phrases are matched against this many services, the best for the whole text."""
 NOMINATED_BY_PHRASE = 8
 PHRASE_WEIGHT = 0.3
@@ -60,7 +61,8 @@ def stack(best: Best, requirement: Requirement, allowed: np.ndarray, limit: int)
     signals = best.signals(requirement)
     parts, candidates = phrases(requirement.text), signals.candidates(allowed)
     pool = np.unique(np.concatenate((shortlist(signals.need * allowed, POOL), candidates, requirement.services)))
-    fits = np.array([_fit(best, signals, part, pool) for part in parts])
+    vectors = best.sources.service_vectors.take(pool)
+    fits = np.array([_fit(best, signals, part, pool, vectors) for part in parts])
     nominated = [pool[top_k((signals.need[pool] + fit) * allowed[pool], NOMINATED_BY_PHRASE, 0.0)] for fit in fits]
     rows = np.unique(np.concatenate([candidates, *nominated]))
     answerable, notes = best.assess(signals, rows)
@@ -70,14 +72,13 @@ def stack(best: Best, requirement: Requirement, allowed: np.ndarray, limit: int)
     return Ranking(hits, notes if hits else [*notes, "No further service answers a need in the description."])
 
 
-def _fit(best: Best, signals: Signals, phrase: str, pool: np.ndarray) -> np.ndarray:
+def _fit(best: Best, signals: Signals, phrase: str, pool: np.ndarray, vectors: Dense) -> np.ndarray:
     """How well each service of the pool answers one phrase, read with the whole text that says what its words mean."""
     sources, history = best.sources, best.known.history
     vector, vocabulary = sources.encode(phrase), sources.corpus.vocabulary
     keywords = scaled_keywords(sources, vocabulary.known(text.words(phrase)))[pool]
-    named = np.minimum(best.known.mentions.find(phrase, vocabulary).strength[pool], signals.named[pool])
-    meaning = sources.service_vectors.take(pool).dot(vector)
-    alone = need_scores(meaning, keywords, history.like_users(vector)[pool], history.log_counts[pool])
+    named = np.minimum(best.known.mentions.find(phrase, vocabulary).strength(pool), signals.named[pool])
+    alone = need_scores(vectors.dot(vector), keywords, history.like_users(vector)[pool], history.log_counts[pool])
     return PHRASE_WEIGHT * (alone + named) + (1 - PHRASE_WEIGHT) * signals.need[pool]
 
 

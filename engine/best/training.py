@@ -53,9 +53,10 @@ def fit_best(
     system_terms = terms.matrix(keys)
     if network is None and len(systems) >= MIN_SYSTEMS:
         mentions = Mentions.of(sources.catalogue, sources.corpus.vocabulary, name_likeness)
-        examples = list(out_of_fold_examples(sources, snapshot, mentions, terms, system_terms, seed, progress))
+        lists = _padded(list(out_of_fold_examples(sources, snapshot, mentions, terms, system_terms, seed, progress)))
         progress("Learning the ranker")
-        network = train_network(_padded(examples), seed) if examples else None
+        network = train_network(lists, seed) if lists else None
+        del lists  # It is the largest thing that training holds.
     return BestParameters(
         name_likeness, terms, _fit_direct(sources, terms, system_terms, systems), network, len(systems)
     )
@@ -106,7 +107,9 @@ def _fit_direct(sources: Sources, terms: Terms, system_terms: csr_array, systems
     )
 
 
-def _padded(examples: list[Example]) -> Lists:
+def _padded(examples: list[Example]) -> Lists | None:
+    if not examples:
+        return None
     shape = (len(examples), max(len(prior) for _, prior, _ in examples))
     features = np.zeros((*shape, examples[0][0].shape[1]), np.float32)
     lists = Lists(features, np.zeros(shape, np.float32), np.zeros(shape, bool), np.zeros(shape, bool))
