@@ -83,7 +83,7 @@ class Graph:
         if "OutOfMemory" in str(error.code) or str(error.code).endswith("MemoryLimit"):
             advice = "Give it a larger heap"
             advice += ": run `apiloom db stop` and set APILOOM_NEO4J_HEAP, for example to 12g" if private else ""
-            return f"ran out of memory, and undid the transaction. {advice}. Or import fewer records at a time."
+            return f"ran out of memory, and undid the transaction. {advice}. Or do less at a time."
         # After a failed write to its disk, Neo4j refuses every transaction until it is restarted.
         if isinstance(error, exceptions.DatabaseError | exceptions.DatabaseUnavailable):
             restart = "run `apiloom db stop` and `apiloom db start`" if private else "restart it"

@@ -114,3 +114,10 @@ def test_every_kind_of_value_becomes_json_and_a_table(registry, capsys):
 def test_no_csv_cell_is_a_formula(capsys, text):
     print_csv([text, "n"], [{text: text, "n": -1.5}])
     assert list(csv.reader(io.StringIO(capsys.readouterr().out))) == [[f"'{text}", "n"], [f"'{text}", "-1.5"]]
+
+
+def test_a_query_that_outgrows_the_heap_says_what_to_do(workspace, apiloom):
+    hungry = "UNWIND range(1, 10000000) AS n RETURN size(collect($text + n))"
+    done = apiloom(workspace, "cypher", hungry, "--param", f"text={'x' * 10_000}", check=False)
+    assert done.returncode == 1 and "larger heap" in done.stderr
+    assert "1" in apiloom(workspace, "cypher", "RETURN 1").stdout

@@ -95,7 +95,7 @@ def check_planning(reading, changes, export):
     "".join([*reading.notes, *reading.gaps, *reading.skipped]).encode()  # They are printed.
     stored = Holdings({(record.kind, record.id): record for record in changes.created}, [], [])
     assert not plan_changes(reading.drafts, stored, "fuzz"), "the same input twice changes something"
-    write_jsonl(changes.created, export)
+    write_jsonl({export: changes.created})
     assert not plan_changes(read_paths([export]).drafts, stored), "importing an export changes something"
 
 
