@@ -7,12 +7,7 @@ from contextlib import suppress
 
 import psutil
 
-
-def is_alive(process: psutil.Process) -> bool:
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
+from ..graph.server import is_alive
 
 
 def end_with(server_pid: int) -> None:

@@ -17,6 +17,7 @@ from ..registry.errors import InvalidInput
 from ..registry.files import read_paths
 from ..registry.records import System
 from ..registry.snapshot import Snapshot
+from ..registry.writing import replace_files
 from .answers import choose
 from .learned import path_weights
 from .training import take_snapshot, workbench
@@ -60,8 +61,7 @@ def remember_evaluation(workspace: Workspace, subject: str, report: dict[str, An
     folder = workspace.settings.home / "evaluations"
     folder.mkdir(parents=True, exist_ok=True)
     dated = {"evaluated_at": datetime.now(UTC).isoformat(timespec="seconds"), **report}
-    (folder / f"{subject}.partial").write_text(json.dumps(dated))
-    (folder / f"{subject}.partial").replace(folder / f"{subject}.json")
+    replace_files({folder / f"{subject}.json": [json.dumps(dated)]})
 
 
 def _score(

@@ -15,7 +15,7 @@ class _InMemory(ModelStore):
         super().__init__(served.folder)
         self._published = published
 
-    def current(self) -> Published:
+    def _newest(self, thorough: bool) -> Published:
         return self._published
 
     def is_outdated(self) -> bool:

@@ -15,8 +15,9 @@ from contextlib import suppress
 import psutil
 
 from ..engine.model import index
+from ..graph.server import is_alive
 from ..registry.errors import ApiloomError
-from .background import end_with, is_alive
+from .background import end_with
 from .serving import ServedWorkspace
 from .training import refresh, take_snapshot, workbench
 from .workspace import Workspace

@@ -25,10 +25,10 @@ AT_ONCE = 10_000  # All vectors at once would need three times their memory.
 def write_model_to_graph(workspace: Workspace, model: Model, manifest: Manifest) -> dict[str, int]:
     """Gives how many vectors, and how many systems' SIMILAR_TO, differed and were written."""
     records = _records(model)
-    topics = model.parameters.topics
-    vocabulary = model.corpus.vocabulary.words
+    topics, corpus = model.parameters.topics, model.corpus
+    vocabulary = corpus.vocabulary.words
     # Topics that were kept from an earlier training may know words that no text holds any more.
-    held = np.intersect1d(topics.words, np.concatenate((model.corpus.services.tokens, model.corpus.systems.tokens)))
+    held = topics.words[np.isin(topics.words, np.concatenate((corpus.services.tokens, corpus.systems.tokens)))]
     words = [number for number in held.tolist() if len(vocabulary[number]) <= MAX_WORD_LENGTH]
     phi = topics.phi[topics.rows[words]]
     # Scaling a word's vector to length one loses its weight in a phrase, so that is stored beside it.

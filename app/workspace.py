@@ -42,11 +42,12 @@ class Workspace:
 
     def _new_graph(self, uri: str, password: str) -> "Graph":
         from ..graph.connection import Graph
+        from ..graph.server import USER
 
         settings = self.settings
         if settings.neo4j_uri:
             return Graph(uri, settings.neo4j_user, password, settings.neo4j_database)
-        return Graph(uri, self.server.status()["user"], password, "neo4j", self.server.password_file)
+        return Graph(uri, USER, password, "neo4j", self.server.password_file)
 
     def lock(self, name: str, timeout: float = -1) -> FileLock:
         """A lock among all processes that use this home."""

@@ -13,10 +13,12 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from apiloom import cypher
 from apiloom.app.editing import import_records
 from apiloom.app.settings import Settings
 from apiloom.app.workspace import Workspace
 from apiloom.cli.common import show_progress
+from apiloom.graph.queries import busiest
 from apiloom.registry.files import read_paths
 
 
@@ -62,6 +64,13 @@ def run_command(workspace: Workspace, *arguments: object) -> Cost:
             time.sleep(0.01 if time.perf_counter() < started + 3 else 0.05)
     assert process.returncode == 0, arguments
     return Cost(time.perf_counter() - started, own / 1e9, together / 1e9)
+
+
+def library_cases(workspace: Workspace) -> Iterator[tuple[str, cypher.LibraryQuery, dict[str, Any]]]:
+    """Each query of the library, with the registry's busiest records as its parameters."""
+    hubs = busiest(workspace.graph)
+    for name, query in cypher.library().items():
+        yield name, query, query.examples | {key: hubs[key] for key in query.examples if key in hubs}
 
 
 def median_ms(work: Callable[[Any], object], inputs: Iterable[Any]) -> float:

@@ -4,10 +4,9 @@ import time
 from itertools import islice
 
 import numpy as np
-from common import median_ms, parser, registry
+from common import library_cases, median_ms, parser, registry
 from neo4j_graphrag.indexes import create_vector_index, upsert_vectors
 
-from apiloom import cypher
 from apiloom.app.learned import write_model_to_graph
 from apiloom.app.queries import run_library_query
 from apiloom.app.status import status
@@ -82,10 +81,8 @@ def scans(plan):
 
 
 def time_library(workspace):
-    examples = busiest(workspace.graph)
-    print(f"Parameters: {examples}")
-    for name, query in cypher.library().items():
-        values = query.examples | {key: examples[key] for key in query.examples if key in examples}
+    print(f"Parameters: {busiest(workspace.graph)}")
+    for name, query, values in library_cases(workspace):
 
         def run(_, name=name, values=values):
             return run_library_query(workspace, name, values)

@@ -17,11 +17,10 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-from common import median_ms, parser, run_command
+from common import library_cases, median_ms, parser, run_command
 from generated import generate
 from http_load import call, edit_seconds, recommendations, searches, serving, unshared_megabytes
 
-from apiloom import cypher
 from apiloom.app.demo import EXAMPLE
 from apiloom.app.queries import run_library_query
 from apiloom.app.settings import Settings
@@ -138,10 +137,7 @@ def over_http(workspace: Workspace) -> Figures:
 
 
 def in_cypher(workspace: Workspace) -> Figures:
-    """With the registry's busiest records as parameters."""
-    hubs = busiest(workspace.graph)
-    for name, query in cypher.library().items():
-        values = query.examples | {key: hubs[key] for key in query.examples if key in hubs}
+    for name, _, values in library_cases(workspace):
         yield f"{name} (ms)", _median(partial(run_library_query, workspace, name), [values] * 15)
 
 

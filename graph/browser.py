@@ -30,8 +30,11 @@ def install(site: Path, jars: Path) -> None:
     (folder / "apiloom").mkdir(parents=True, exist_ok=True)
     for file in original.iterdir():
         if file.name != "index.html":
-            (folder / file.name).unlink(missing_ok=True)
-            (folder / file.name).symlink_to(file)
+            link = folder / file.name
+            if link.is_dir() and not link.is_symlink():
+                shutil.rmtree(link)  # The home was copied by a tool that follows links.
+            link.unlink(missing_ok=True)
+            link.symlink_to(file)
     page = (original / "index.html").read_text(encoding="utf-8")
     setup = '<script src="apiloom/setup.js"></script>'
     _replace(folder / "index.html", page.replace("<script ", f"{setup}<script ", 1))

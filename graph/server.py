@@ -89,7 +89,7 @@ class PrivateServer:
             if process := self._process():
                 process.terminate()
                 deadline = time.monotonic() + STOP_SECONDS
-                while _is_alive(process):
+                while is_alive(process):
                     if time.monotonic() > deadline or self._disk_is_full():
                         process.kill()  # Every commit is in the transaction log, which the next start replays.
                     time.sleep(0.1)
@@ -120,7 +120,7 @@ class PrivateServer:
     def _if_ours(self, pid: int) -> psutil.Process | None:
         with suppress(psutil.Error, ValueError):
             process = psutil.Process(pid)
-            if {ENTRY_POINT, self._home_argument} <= {*process.cmdline()} and _is_alive(process):
+            if {ENTRY_POINT, self._home_argument} <= {*process.cmdline()} and is_alive(process):
                 return process
         return None
 
@@ -135,9 +135,6 @@ class PrivateServer:
         if self._disk_is_full():
             raise Unavailable(f"Neo4j cannot start, because the disk of {self.folder} is full. Make room on it.")
         jars = runtime.jars(self.cache, self.maven_url, progress)
-        for entry in self.site.glob("browser/*"):
-            if entry.name != "apiloom" and entry.is_dir() and not entry.is_symlink():
-                shutil.rmtree(entry)  # The home was copied by a tool that follows links.
         browser.install(self.site, jars)
         class_path = os.pathsep.join((str(self.site), str(jars / "*")))
         java = [str(runtime.java(self.cache, progress)), "-cp", class_path, *_OPENS]
@@ -191,7 +188,7 @@ class PrivateServer:
         deadline = time.monotonic() + START_SECONDS
         # HTTP is the last part to come up, after Bolt and the databases.
         while not _listens(process, self._ports()["http_port"]):
-            if not _is_alive(process):
+            if not is_alive(process):
                 return False
             if self._disk_is_full():
                 advice = "Make room on it, then run `apiloom db stop` and try again."
@@ -208,7 +205,7 @@ class PrivateServer:
         return "\n".join([*lines[-8:], f"The logs are in {self.folder}."])
 
 
-def _is_alive(process: psutil.Process) -> bool:
+def is_alive(process: psutil.Process) -> bool:
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False

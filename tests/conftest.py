@@ -2,13 +2,12 @@
 
 import os
 import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 import psutil
 import pytest
-from support import SHOP_RECORDS, environment_of, import_dicts
+from support import command_line, environment_of, trained_shop
 
 from apiloom.app.demo import EXAMPLE
 from apiloom.app.editing import import_records
@@ -76,9 +75,7 @@ def example_model(empty_workspace):
 @pytest.fixture
 def shop(workspace):
     """A registry of a few records, imported and trained."""
-    import_dicts(workspace, SHOP_RECORDS)
-    train(workspace)
-    return workspace
+    return trained_shop(workspace)
 
 
 @pytest.fixture(scope="session")
@@ -86,9 +83,7 @@ def private_shop(tmp_path_factory):
     """The same in a home with a Neo4j of its own, which tests may kill or stop. They leave it running."""
     home = Workspace(Settings(tmp_path_factory.mktemp("private") / "home", neo4j_heap="512m"))
     try:
-        import_dicts(home, SHOP_RECORDS)
-        train(home)
-        yield home
+        yield trained_shop(home)
     finally:
         home.close()
         if pid := home.server.status()["pid"]:
@@ -100,7 +95,7 @@ def apiloom():
     """Runs the real command in a workspace's home."""
 
     def run(workspace, *arguments, stdin=None, check=True):
-        command = [sys.executable, "-m", "apiloom.cli.main", *map(str, arguments)]
+        command = command_line(*arguments)
         done = subprocess.run(command, env=environment_of(workspace), input=stdin, capture_output=True, text=True)
         assert "Traceback" not in done.stderr, done.stderr
         assert not check or done.returncode == 0, done.stderr

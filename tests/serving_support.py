@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import sys
 import tempfile
 import time
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from contextlib import contextmanager
 import jsonschema_rs
 import psutil
 import requests
-from support import environment_of
+from support import command_line, environment_of
 
 ADMIN_KEY = "test-admin-key"
 ADMIN = {"Authorization": f"Bearer {ADMIN_KEY}"}
@@ -62,7 +61,7 @@ def command_of(process):
 
 @contextmanager
 def serving(workspace, *arguments, **variables):
-    command = [sys.executable, "-m", "apiloom.cli.main", "serve", "--port", "0", "--workers", "2", *arguments]
+    command = command_line("serve", "--port", "0", "--workers", "2", *arguments)
     environment = environment_of(workspace) | {"APILOOM_ADMIN_KEY": ADMIN_KEY} | variables
     with tempfile.NamedTemporaryFile("a") as log:
         process = subprocess.Popen(command, env=environment, stdout=log, stderr=log)

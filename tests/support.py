@@ -13,6 +13,7 @@ import pytest
 from neo4j.exceptions import DriverError
 
 from apiloom.app.editing import import_records
+from apiloom.app.training import train
 from apiloom.registry.drafts import Reading
 
 SHARED_DATA = Path(__file__).parents[2] / "shared" / "data"
@@ -62,8 +63,18 @@ def import_dicts(workspace, records, **options):
     return import_records(workspace, reading_of(records), **options)
 
 
+def trained_shop(workspace):
+    import_dicts(workspace, SHOP_RECORDS)
+    train(workspace)
+    return workspace
+
+
 def query(workspace, text, **parameters):
     return [row.data() for row in workspace.graph.driver.execute_query(text, parameters).records]
+
+
+def command_line(*arguments):
+    return [sys.executable, "-m", "apiloom.cli.main", *map(str, arguments)]
 
 
 def environment_of(workspace):
@@ -78,7 +89,7 @@ def environment_of(workspace):
 @contextmanager
 def running(workspace, *arguments, **variables):
     """The real command, left running. It is killed at the end if it has not ended."""
-    command = [sys.executable, "-m", "apiloom.cli.main", *map(str, arguments)]
+    command = command_line(*arguments)
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     environment = environment_of(workspace) | variables
     with subprocess.Popen(command, env=environment, preexec_fn=_heed_ctrl_c, **pipes) as process:

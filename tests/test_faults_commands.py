@@ -8,7 +8,6 @@ from functools import partial
 import pytest
 from serving_support import eventually
 from support import (
-    SHOP_RECORDS,
     blocked,
     error_of,
     holding,
@@ -21,6 +20,7 @@ from support import (
     service,
     service_ids,
     system,
+    trained_shop,
 )
 
 from apiloom.app.editing import export_records
@@ -33,10 +33,7 @@ from apiloom.registry.errors import Conflict
 
 @pytest.fixture(scope="module")
 def home(empty_workspace):
-    workspace = empty_workspace()
-    import_dicts(workspace, SHOP_RECORDS)
-    train(workspace)
-    return workspace
+    return trained_shop(empty_workspace())
 
 
 def addition(word):

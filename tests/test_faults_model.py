@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 from serving_support import ids, serving
-from support import SHOP_RECORDS, import_dicts
+from support import trained_shop
 
 from apiloom.app.models import ModelStore
 from apiloom.app.status import status
@@ -21,10 +21,7 @@ FILES = ["arrays.bin", "model.json", "manifest.json"]
 
 @pytest.fixture(scope="module")
 def trained(empty_workspace):
-    workspace = empty_workspace()
-    import_dicts(workspace, SHOP_RECORDS)
-    train(workspace)
-    return workspace
+    return trained_shop(empty_workspace())
 
 
 @pytest.fixture

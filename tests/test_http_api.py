@@ -13,18 +13,14 @@ from urllib.parse import quote
 
 import pytest
 from serving_support import ADMIN, ADMIN_KEY, command_of, eventually, ids, matches_document, serving
-from support import SHOP_RECORDS, import_dicts, query
+from support import SHOP_RECORDS, query, trained_shop
 
 from apiloom.app.editing import put_record
-from apiloom.app.training import train
 
 
 @pytest.fixture(scope="module")
 def home(empty_workspace):
-    workspace = empty_workspace()
-    import_dicts(workspace, SHOP_RECORDS)
-    train(workspace)
-    return workspace
+    return trained_shop(empty_workspace())
 
 
 @pytest.fixture(scope="module")
